@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+project(laserchorus VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Simulator of delay-coupled laser networks, and an image recogniser built on it")
+
+option(LASERCHORUS_TESTS "Build the tests" OFF)
+option(LASERCHORUS_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${LASERCHORUS_WERROR}>>:-Werror>")
+
+include(GNUInstallDirs)
+include(cmake/embed.cmake)
+find_package(fmt REQUIRED)
+
+# Shared, so that programs which link it need none of our dependencies' headers.
+add_library(laserchorus SHARED src/laserchorus/version.cpp)
+add_library(laserchorus::laserchorus ALIAS laserchorus)
+set_target_properties(laserchorus PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(laserchorus PUBLIC cxx_std_20)
+target_compile_options(laserchorus PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+target_include_directories(laserchorus PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(laserchorus PRIVATE fmt::fmt)
+set_source_files_properties(src/laserchorus/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS LASERCHORUS_VERSION="${PROJECT_VERSION}")
+
+# Each room includes only those before it.
+set(LASERCHORUS_ROOMS settings model engine recognition analysis io experiments report)
+foreach(room IN LISTS LASERCHORUS_ROOMS)
+  include(src/laserchorus/${room}/room.cmake)
+endforeach()
+
+if(LASERCHORUS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
