@@ -1,0 +1,29 @@
+find_package(ZLIB REQUIRED)
+# libcsv ships neither a CMake nor a pkg-config file.
+find_library(CSV_LIBRARY csv REQUIRED)
+target_link_libraries(laserchorus PRIVATE ZLIB::ZLIB ${CSV_LIBRARY})
+
+target_sources(laserchorus PRIVATE
+  src/laserchorus/io/aligned_text.cpp
+  src/laserchorus/io/array_file.cpp
+  src/laserchorus/io/array_header.cpp
+  src/laserchorus/io/csv_reader.cpp
+  src/laserchorus/io/csv_writer.cpp
+  src/laserchorus/io/data_set.cpp
+  src/laserchorus/io/drive_file.cpp
+  src/laserchorus/io/input_file.cpp
+  src/laserchorus/io/number_csv.cpp
+  src/laserchorus/io/output_file.cpp
+  src/laserchorus/io/text.cpp)
+
+# At -O2, g++ 12 vectorises only loops whose length it knows.
+set_source_files_properties(
+  src/laserchorus/io/array_file.cpp
+  src/laserchorus/io/drive_file.cpp
+  PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
+
+set(sample ${PROJECT_SOURCE_DIR}/data/mnist-sample)
+laserchorus_embed(sample_training_images ${sample}/train-images-idx3-ubyte.gz)
+laserchorus_embed(sample_training_labels ${sample}/train-labels-idx1-ubyte.gz)
+laserchorus_embed(sample_test_images ${sample}/test-images-idx3-ubyte.gz)
+laserchorus_embed(sample_test_labels ${sample}/test-labels-idx1-ubyte.gz)

@@ -1,0 +1,86 @@
+#include "laserchorus/io/data_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "laserchorus/embedded.hpp"
+#include "laserchorus/io/array_file.hpp"
+#include "laserchorus/io/text.hpp"
+
+LASERCHORUS_EMBEDDED(sample_training_images)
+LASERCHORUS_EMBEDDED(sample_training_labels)
+LASERCHORUS_EMBEDDED(sample_test_images)
+LASERCHORUS_EMBEDDED(sample_test_labels)
+
+namespace laserchorus {
+namespace {
+
+/// The file whose name has one of `part_words` and `content`, as in "train-images.idx3-ubyte".
+std::filesystem::path find_part(const std::filesystem::path& folder,
+                                std::initializer_list<std::string_view> part_words,
+                                std::string_view content) {
+  std::vector<std::filesystem::path> found;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = lower_case(entry.path().filename().native());
+    const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
+    if (entry.is_regular_file() && !name.starts_with('.') && has(content) &&
+        (has("ubyte") || has("idx") || has(".npy")) &&
+        std::any_of(part_words.begin(), part_words.end(), has)) {
+      found.push_back(entry.path());
+    }
+  }
+  if (found.empty()) {
+    refuse_file(folder, fmt::format("it has no file like {}-{}-idx{}-ubyte; a data set is a folder "
+                                    "with MNIST's four IDX files",
+                                    *part_words.begin(), content, content == "images" ? 3 : 1));
+  }
+  // An unpacked copy sorts before its archive, and is the quicker to read.
+  std::sort(found.begin(), found.end());
+  const auto prefix = [&](const std::filesystem::path& path) {
+    const std::string name = lower_case(path.filename().native());
+    return name.substr(0, name.find(content));
+  };
+  if (prefix(found.front()) != prefix(found.back())) {
+    refuse_file(folder, fmt::format("it has both {} and {}; keep one data set in a folder",
+                                    printable(found.front().filename().native()),
+                                    printable(found.back().filename().native())));
+  }
+  return found.front();
+}
+
+LabelledImages read_part(InputFile image_file, InputFile label_file) {
+  ArrayFile images(std::move(image_file), ArrayFile::Access::kInOrder);
+  ArrayFile labels(std::move(label_file), ArrayFile::Access::kInOrder);
+  if (images.shape().size() != 3) images.refuse("it holds no images");
+  if (labels.shape() != std::vector{images.items()}) labels.refuse("one label an image is needed");
+  LabelledImages part{{images.shape()[1], images.shape()[2]}};
+  part.images.pixels.resize(images.items() * images.item_size());
+  images.read(0, std::span(part.images.pixels));
+  for (float& pixel : part.images.pixels) pixel /= 255;
+  std::vector<double> numbers(labels.items());
+  labels.read(0, std::span(numbers));
+  for (const double number : numbers) part.labels.push_back(fmt::format("{}", number));
+  return part;
+}
+
+}  // namespace
+
+DataSet read_data_set(const std::filesystem::path& folder) {
+  if (!std::filesystem::is_directory(folder)) {
+    refuse_file(folder, "there is no such folder; name the one with MNIST's four IDX files");
+  }
+  const auto read = [&](std::initializer_list<std::string_view> part_words) {
+    InputFile images(find_part(folder, part_words, "images"));
+    return read_part(std::move(images), InputFile(find_part(folder, part_words, "labels")));
+  };
+  return {read({"train"}), read({"t10k", "test"})};
+}
+
+DataSet built_in_sample() {
+  const auto file = [](std::string_view bytes) { return InputFile("the built-in sample", bytes); };
+  return {read_part(file(sample_training_images()), file(sample_training_labels())),
+          read_part(file(sample_test_images()), file(sample_test_labels()))};
+}
+
+}  // namespace laserchorus
