@@ -1,0 +1,8 @@
+target_sources(laserchorus PRIVATE
+  src/laserchorus/report/figure.cpp
+  src/laserchorus/report/gnuplot.cpp
+  src/laserchorus/report/layout.cpp
+  src/laserchorus/report/marks.cpp
+  src/laserchorus/report/page.cpp
+  src/laserchorus/report/panels.cpp)
+laserchorus_embed(page_style ${PROJECT_SOURCE_DIR}/src/laserchorus/report/page.css)
