@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "laserchorus/embedded.hpp"
-#include "laserchorus/io/array_file.hpp"
+#include "laserchorus/io/image_reader.hpp"
 #include "laserchorus/io/text.hpp"
 
 LASERCHORUS_EMBEDDED(sample_training_images)
@@ -50,18 +50,10 @@ std::filesystem::path find_part(const std::filesystem::path& folder,
 }
 
 LabelledImages read_part(InputFile image_file, InputFile label_file) {
-  ArrayFile images(std::move(image_file), ArrayFile::Access::kInOrder);
-  ArrayFile labels(std::move(label_file), ArrayFile::Access::kInOrder);
-  if (images.shape().size() != 3) images.refuse("it holds no images");
-  if (labels.shape() != std::vector{images.items()}) labels.refuse("one label an image is needed");
-  LabelledImages part{{images.shape()[1], images.shape()[2]}};
-  part.images.pixels.resize(images.items() * images.item_size());
-  images.read(0, std::span(part.images.pixels));
-  for (float& pixel : part.images.pixels) pixel /= 255;
-  std::vector<double> numbers(labels.items());
-  labels.read(0, std::span(numbers));
-  for (const double number : numbers) part.labels.push_back(fmt::format("{}", number));
-  return part;
+  ImageReader reader(std::move(image_file));
+  reader.label_from(read_labels(std::move(label_file)));
+  ImageBatch all = reader.read_all();
+  return {std::move(all.images), std::move(all.labels)};
 }
 
 }  // namespace

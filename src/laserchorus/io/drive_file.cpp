@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <map>
 #include <numeric>
 
 #include "laserchorus/io/array_file.hpp"
@@ -15,43 +14,24 @@
 namespace laserchorus {
 namespace {
 
-using ColumnOfLaser = std::map<std::size_t, std::size_t>;
-
-/// The columns of a heading with names such as "laser_3", "Laser 3" or "drive3", by their word.
-std::map<std::string, ColumnOfLaser> numbered_columns(const CsvReader& rows, const CsvRow& names) {
-  std::map<std::string, ColumnOfLaser> families;
-  for (std::size_t column = 0; column < names.size(); ++column) {
-    const std::string name = lower_case(trimmed(names[column]));
-    const std::size_t digits = name.find_last_not_of("0123456789") + 1;
-    if (digits == name.size() || name.size() - digits > 9) continue;
-    std::string word = name.substr(0, digits);
-    std::erase_if(word, [](char letter) { return letter < 'a' || letter > 'z'; });
-    if (!families[word].emplace(std::stoul(name.substr(digits)), column).second &&
-        word == "laser") {
-      rows.refuse(names.line, fmt::format("two columns are called {}", excerpt(names[column])));
-    }
-  }
-  return families;
-}
-
 /// Each laser's column, if a heading names them. Other columns, such as a time, are then left out.
 std::vector<std::size_t> named_drive_columns(NumberCsv& csv, std::size_t lasers) {
   for (const CsvRow& names : csv.headings()) {
     // A title is narrower than the data. NumPy's "#" before names set apart by spaces is no column.
     if (names.size() < csv.rows().peek()->size()) continue;
     const std::size_t shift = names[0] == "#" && names.size() > csv.rows().peek()->size() ? 1 : 0;
-    for (const auto& [word, family] : numbered_columns(csv.rows(), names)) {
-      const std::size_t first = family.begin()->first;
-      const std::size_t last = family.rbegin()->first;
-      if (family.size() == lasers && first <= 1 && last - first + 1 == lasers) {
-        std::vector<std::size_t> columns;
-        for (const auto& [laser, column] : family) columns.push_back(column - shift);
+    for (const auto& [word, family] : numbered_columns(names)) {
+      if (family.size() == lasers && counts_without_gaps(family)) {
+        std::vector<std::size_t> columns = columns_in_order(family);
+        for (std::size_t& column : columns) column -= shift;
         return columns;
       }
       if (word == "laser") {
-        csv.rows().refuse(names.line, fmt::format("the header names {} laser columns, from {} to "
-                                                  "{}; the network needs laser_1 to laser_{}",
-                                                  family.size(), first, last, lasers));
+        csv.rows().refuse(
+            names.line,
+            fmt::format(
+                "the header has {} laser columns; the network needs laser_1 to laser_{}, once each",
+                family.size(), lasers));
       }
     }
   }

@@ -77,6 +77,31 @@ std::optional<double> parse_decimal(std::string_view text) {
   return plain == text ? std::nullopt : parse_decimal(plain);
 }
 
+std::map<std::string, ColumnFamily> numbered_columns(const CsvRow& names) {
+  std::map<std::string, ColumnFamily> families;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    const std::string name = lower_case(trimmed(names[column]));
+    const std::size_t digits = name.find_last_not_of("0123456789") + 1;
+    if (digits == name.size() || name.size() - digits > 9) continue;
+    std::string word = name.substr(0, digits);
+    std::erase_if(word, [](char letter) { return letter < 'a' || letter > 'z'; });
+    families[word].emplace(std::stoul(name.substr(digits)), column);
+  }
+  return families;
+}
+
+bool counts_without_gaps(const ColumnFamily& family) {
+  std::size_t expected = std::min<std::size_t>(family.begin()->first, 1);
+  return std::all_of(family.begin(), family.end(),
+                     [&](const auto& member) { return member.first == expected++; });
+}
+
+std::vector<std::size_t> columns_in_order(const ColumnFamily& family) {
+  std::vector<std::size_t> columns;
+  for (const auto& [number, column] : family) columns.push_back(column);
+  return columns;
+}
+
 NumberCsv::NumberCsv(InputFile file)
     : separator_(guess_separator(file)), rows_(std::move(file), separator_) {
   for (std::size_t left = count_headings(rows_); left > 0; --left) take_row_as_heading();

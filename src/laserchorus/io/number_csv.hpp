@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +13,15 @@ namespace laserchorus {
 
 /// The whole of `text` as a number, with a decimal point or a decimal comma.
 std::optional<double> parse_decimal(std::string_view text);
+
+/// Columns by the number in their names.
+using ColumnFamily = std::multimap<std::size_t, std::size_t>;
+
+/// The columns with names such as "laser_3", "Laser 3" or "pixel3", by the word in lower case.
+std::map<std::string, ColumnFamily> numbered_columns(const CsvRow& names);
+/// Whether the numbers run from 0 or 1, once each.
+bool counts_without_gaps(const ColumnFamily& family);
+std::vector<std::size_t> columns_in_order(const ColumnFamily& family);
 
 /// A table of numbers as people and spreadsheets save it: separated by commas, semicolons, tabs or
 /// spaces, under any rows of titles, names and units.

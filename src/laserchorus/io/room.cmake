@@ -1,25 +1,39 @@
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
-# libcsv ships neither a CMake nor a pkg-config file.
+# These two ship no CMake package.
 find_library(CSV_LIBRARY csv REQUIRED)
-target_link_libraries(laserchorus PRIVATE ZLIB::ZLIB ${CSV_LIBRARY})
+find_library(EXIF_LIBRARY exif REQUIRED)
+target_link_libraries(laserchorus PRIVATE
+  JPEG::JPEG PNG::PNG TBB::tbb ZLIB::ZLIB ${CSV_LIBRARY} ${EXIF_LIBRARY})
 
 target_sources(laserchorus PRIVATE
   src/laserchorus/io/aligned_text.cpp
   src/laserchorus/io/array_file.cpp
   src/laserchorus/io/array_header.cpp
+  src/laserchorus/io/array_images.cpp
+  src/laserchorus/io/csv_images.cpp
   src/laserchorus/io/csv_reader.cpp
   src/laserchorus/io/csv_writer.cpp
   src/laserchorus/io/data_set.cpp
   src/laserchorus/io/drive_file.cpp
+  src/laserchorus/io/image_folder.cpp
+  src/laserchorus/io/image_reader.cpp
   src/laserchorus/io/input_file.cpp
+  src/laserchorus/io/labels.cpp
   src/laserchorus/io/number_csv.cpp
   src/laserchorus/io/output_file.cpp
+  src/laserchorus/io/picture.cpp
+  src/laserchorus/io/pixel_scale.cpp
   src/laserchorus/io/text.cpp)
 
 # At -O2, g++ 12 vectorises only loops whose length it knows.
 set_source_files_properties(
   src/laserchorus/io/array_file.cpp
   src/laserchorus/io/drive_file.cpp
+  src/laserchorus/io/pixel_scale.cpp
+  src/laserchorus/recognition/raster.cpp
   PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
 
 set(sample ${PROJECT_SOURCE_DIR}/data/mnist-sample)

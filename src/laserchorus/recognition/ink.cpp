@@ -151,7 +151,7 @@ std::optional<Symbol> lift_dark_symbol(const Raster& picture) {
   const float threshold = 0.4F * brightest(mask);
   for (float& value : mask.values) value = value > threshold ? 1 : 0;
   const InkMeasure measure = *measure_ink(mask, 0.5F);
-  return Symbol{std::move(mask), measure, contrast, true};
+  return Symbol{std::move(mask), measure, bounds.longer_side(), contrast, true};
 }
 
 }  // namespace
@@ -196,9 +196,9 @@ std::optional<Symbol> lift_symbol(const Raster& picture) {
   if (dark && dark->measure.is_strokes() && kDarkAdvantage * dark->contrast > 1) return dark;
   std::optional<Symbol> light = lift_dark_symbol(inverted(working));
   if (!light) return dark;
+  // A dark blob is either a bold symbol, or a hollow in a larger light one.
   if (dark && kDarkAdvantage * dark->contrast > light->contrast &&
-      (dark->measure.is_strokes() ||
-       dark->measure.relative_stroke() < light->measure.relative_stroke())) {
+      (dark->measure.is_strokes() || dark->side > light->side)) {
     return dark;
   }
   light->dark_ink = false;

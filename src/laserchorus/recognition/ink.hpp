@@ -26,6 +26,7 @@ struct Symbol {
   /// 1 on the strokes and 0 elsewhere, with a margin, at a fixed fine resolution.
   Raster mask;
   InkMeasure measure;
+  double side = 0;     ///< Its longer side in the picture.
   float contrast = 0;  ///< Between the strokes and their surroundings, in full scales.
   bool dark_ink = false;
 };
