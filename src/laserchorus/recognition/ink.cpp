@@ -195,7 +195,7 @@ std::optional<Symbol> lift_symbol(const Raster& picture) {
   std::optional<Symbol> dark = lift_dark_symbol(working);
   if (dark && dark->measure.is_strokes() && kDarkAdvantage * dark->contrast > 1) return dark;
   std::optional<Symbol> light = lift_dark_symbol(inverted(working));
-  if (!light) return dark;
+  if (!light || (dark && dark->contrast > 2 * light->contrast)) return dark;
   // A dark blob is either a bold symbol, or a hollow in a larger light one.
   if (dark && kDarkAdvantage * dark->contrast > light->contrast &&
       (dark->measure.is_strokes() || dark->side > light->side)) {
