@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "laserchorus/io/image_source.hpp"
 #include "laserchorus/io/labels.hpp"
@@ -37,9 +38,14 @@ ImageColumns named_image_columns(const CsvRow& names) {
     }
   }
   for (const auto& [word, family] : numbered_columns(names)) {
-    if (2 * family.size() > names.size() && counts_without_gaps(family)) {
-      columns.pixels = columns_in_order(family);
+    if (2 * family.size() <= names.size() || !counts_without_gaps(family)) continue;
+    const std::vector<std::size_t> numbered = columns_in_order(family);
+    if (!columns.label && columns.pixels.size() == numbered.size() + 1) {
+      // The one column that is left over holds the label, under a name of the user's own.
+      columns.label = std::reduce(columns.pixels.begin(), columns.pixels.end()) -
+                      std::reduce(numbered.begin(), numbered.end());
     }
+    columns.pixels = numbered;
   }
   return columns;
 }
@@ -68,6 +74,26 @@ std::size_t unnamed_label_column(CsvReader& rows) {
   return last_speaks ? last : 0;
 }
 
+[[noreturn]] void refuse_row_length(const CsvReader& rows, std::size_t line, std::size_t pixels) {
+  rows.refuse(line, fmt::format("{} columns of pixels are not a square image; put one image in "
+                                "each row, and {}",
+                                pixels, kFlatSizeRemedy));
+}
+
+/// What the headings say, if they make sense of the rows.
+std::optional<ImageColumns> columns_by_headings(NumberCsv& csv, const ImageLayout& layout) {
+  std::optional<ImageColumns> named;
+  for (const CsvRow& names : csv.headings()) {
+    if (names.size() < csv.rows().peek()->size()) continue;
+    ImageColumns columns = named_image_columns(names);
+    const bool fits = flat_row_size(columns.pixels.size(), layout).area() > 0;
+    if (columns.label && !fits) refuse_row_length(csv.rows(), names.line, columns.pixels.size());
+    if (columns.label) return columns;
+    if (fits && !named) named = std::move(columns);
+  }
+  return named;
+}
+
 ImageColumns judge_image_columns(NumberCsv& csv, const ImageLayout& layout) {
   if (csv.headings().empty() && csv.rows().peek()->size() >= 16 && csv.rows().peek(1) &&
       (csv.row_counts_up(0) || csv.row_counts_up(1))) {
@@ -78,27 +104,12 @@ ImageColumns judge_image_columns(NumberCsv& csv, const ImageLayout& layout) {
     csv.rows().file().refuse(
         "it holds labels, not images (one value a line); are the two swapped?");
   }
-  const auto fits = [&](std::size_t pixels) { return flat_row_size(pixels, layout).area() > 0; };
-  std::optional<ImageColumns> named;
-  for (const CsvRow& names : csv.headings()) {
-    if (names.size() < first.size() || (named && named->label)) continue;
-    if (auto columns = named_image_columns(names); fits(columns.pixels.size())) named = columns;
-  }
-  if (named && (named->label || named->pixels.size() + 1 != named->total)) return *named;
+  if (auto named = columns_by_headings(csv, layout)) return *named;
 
   ImageColumns columns{.total = first.size()};
-  if (named) {
-    // One column is left over, under a name of the user's own. It is the label, or an index.
-    std::size_t spare = named->total * (named->total - 1) / 2;
-    for (const std::size_t column : named->pixels) spare -= column;
-    if (!is_index_heading(csv.headings().back()[spare])) named->label = spare;
-    return *named;
-  }
-  if (!fits(first.size())) {
-    if (!fits(first.size() - 1)) {
-      csv.rows().refuse(first.line, fmt::format("{} columns are not one square image, with or "
-                                                "without a label; {}",
-                                                first.size(), kFlatSizeRemedy));
+  if (flat_row_size(first.size(), layout).area() == 0) {
+    if (flat_row_size(first.size() - 1, layout).area() == 0) {
+      refuse_row_length(csv.rows(), first.line, first.size());
     }
     columns.label = unnamed_label_column(csv.rows());
   }

@@ -7,6 +7,13 @@
 
 namespace laserchorus {
 
+void CsvRow::drop_first_field() {
+  const std::size_t length = ends_.front();
+  text_.erase(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(length));
+  ends_.erase(ends_.begin());
+  for (std::size_t& end : ends_) end -= length;
+}
+
 CsvReader::CsvReader(InputFile file, char separator)
     : file_(std::move(file)), separator_(separator), parser_(std::make_unique<csv_parser>()) {
   csv_init(parser_.get(), CSV_REPALL_NL);

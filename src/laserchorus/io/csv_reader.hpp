@@ -25,6 +25,7 @@ class CsvRow {
     const std::size_t start = column == 0 ? 0 : ends_[column - 1];
     return {text_.data() + start, ends_[column] - start};
   }
+  void drop_first_field();
 
  private:
   friend class CsvReader;

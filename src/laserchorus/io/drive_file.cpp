@@ -17,15 +17,10 @@ namespace {
 /// Each laser's column, if a heading names them. Other columns, such as a time, are then left out.
 std::vector<std::size_t> named_drive_columns(NumberCsv& csv, std::size_t lasers) {
   for (const CsvRow& names : csv.headings()) {
-    // A title is narrower than the data. NumPy's "#" before names set apart by spaces is no column.
+    // A title is narrower than the data.
     if (names.size() < csv.rows().peek()->size()) continue;
-    const std::size_t shift = names[0] == "#" && names.size() > csv.rows().peek()->size() ? 1 : 0;
     for (const auto& [word, family] : numbered_columns(names)) {
-      if (family.size() == lasers && counts_without_gaps(family)) {
-        std::vector<std::size_t> columns = columns_in_order(family);
-        for (std::size_t& column : columns) column -= shift;
-        return columns;
-      }
+      if (family.size() == lasers && counts_without_gaps(family)) return columns_in_order(family);
       if (word == "laser") {
         csv.rows().refuse(
             names.line,

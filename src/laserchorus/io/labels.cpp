@@ -154,7 +154,7 @@ bool is_label_heading(std::string_view name) {
 
 std::string plain_label(std::string_view field) {
   const auto number =
-      field.find('.') == std::string_view::npos ? std::nullopt : parse_decimal(field);
+      field.find_first_of(".+", 1) == std::string_view::npos ? std::nullopt : parse_decimal(field);
   const bool whole = number && *number == std::floor(*number) && std::abs(*number) < 1e15;
   return whole ? fmt::format("{}", *number) : std::string(field);
 }

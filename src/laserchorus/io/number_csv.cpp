@@ -113,7 +113,10 @@ NumberCsv::NumberCsv(InputFile file)
 }
 
 void NumberCsv::take_row_as_heading() {
-  headings_.push_back(*rows_.peek());
+  CsvRow row = *rows_.peek();
+  // NumPy puts "# " before the names, which spaces as separators would make a column.
+  if (separator_ == ' ' && row[0] == "#" && row.size() > 1) row.drop_first_field();
+  headings_.push_back(std::move(row));
   rows_.pop();
 }
 
