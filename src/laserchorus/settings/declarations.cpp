@@ -1,0 +1,95 @@
+#include "laserchorus/settings/declarations.hpp"
+
+namespace laserchorus {
+namespace {
+
+using enum SettingKind;
+
+constexpr double kLargestExactInteger = 9007199254740991.0;
+
+constexpr Declaration one_of(std::string_view key, std::string_view default_toml,
+                             std::string_view choices, std::string_view help) {
+  return {
+      .key = key, .kind = choice, .default_toml = default_toml, .help = help, .choices = choices};
+}
+
+// The ranges reach well past real devices, and stop short of the same value typed in SI units.
+constexpr Declaration kDeclarations[] = {
+    {"laser.current_factor", per_laser, "1.503409090909091", "Current over threshold current, μ", 0,
+     100},
+    {"laser.photon_lifetime_ps", per_laser, "2.0", "Photon lifetime, τp", 0.01, 1e5},
+    {"laser.carrier_lifetime_ns", per_laser, "2.0", "Carrier lifetime, τe", 1e-4, 1e6},
+    {"laser.linewidth_enhancement", per_laser, "5.0", "Linewidth-enhancement factor, α", -50, 50},
+    {"laser.transparency_carriers", per_laser, "1.5e8", "Carrier number at transparency, N0", 0,
+     1e13},
+    {"laser.differential_gain_per_ns", per_laser, "1.5e-5", "Gain for each carrier, g", 1e-11, 1},
+    {"laser.gain_saturation", per_laser, "5e-7", "Gain saturation for each photon, s", 0, 0.1},
+    {"laser.spontaneous_rate_per_ns", per_laser, "1.5e-6",
+     "Spontaneous emission into the mode for each carrier, β", 0, 1},
+    {"laser.detuning_ghz", per_laser, "0.0", "Optical frequency less that of the frame, Δf", -1e4,
+     1e4},
+    {"laser.start_phase_rad", per_laser, "0.0", "Optical phase at t = 0, θ", -1e9, 1e9},
+
+    {"network.lasers", integer, "0", "Number of lasers; 0 takes it from the other settings", 0,
+     kMostLasers},
+    {"network.adjacency", matrix, "[]", "Row m, column j weighs the link from laser m to laser j",
+     -1e4, 1e4},
+    {"network.links", matrix, "[]",
+     "More links, for sparse networks: rows of [from, to, weight], then optionally delay_ns and "
+     "phase_rad",
+     -1e9, 1e9},
+    {"network.injection_per_ns", number, "6.7", "Injection strength, k", 0, 1e4},
+    {"network.delay_ns", per_link, "0.9", "Delay of a link, τ", 0, 1e6},
+    {"network.phase_rad", per_link, "1.0663807668", "Phase that light loses along a link, φ", -1e9,
+     1e9},
+
+    one_of(
+        "drive.modulation", "'source'", "source, receiver, current",
+        "What a laser's drive scales: the light it sends, the light it receives, or its current"),
+    one_of("drive.response", "'field'", "field, intensity",
+           "Whether 1 + σ scales the light's field or its intensity"),
+    {"drive.hold_ns", number, "0.1", "How long each row of the drive lasts", 1e-5, 1e9},
+    {"drive.start_ns", number, "0.0", "When the first row begins", 0, 1e9},
+
+    {"detector.lasers", list, "[]", "The lasers whose traces are recorded; none listed means all",
+     1, kMostLasers},
+    one_of("detector.kind", "'sampling'", "sampling, integrating",
+           "Read at each sample time, or average the intensity over the interval before it"),
+
+    {"run.duration_ns", number, "10.0", "Time of the last sample", 1e-5, 1e9},
+    {"run.sample_ns", number, "0.01", "Time between samples", 1e-6, 1e9},
+    one_of("run.noise", "'independent'", "independent, shared, off",
+           "Spontaneous emission: new in each run, the same in every run, or none"),
+    {"run.seed", integer, "1", "Seed of all noise", 0, kLargestExactInteger},
+    one_of("run.precision", "'single'", "single, double",
+           "Least precision; a tolerance under 1e-4 always runs in double"),
+    {"run.tolerance", number, "1e-3", "Relative L2 error of the amplitudes over the first 3 ns",
+     1e-11, 1},
+    {"run.step_ps", number, "0.0", "Longest step; 0 chooses it from the tolerance", 0, 1e6},
+
+    one_of("encoder.kind", "'columns'", "columns", "How an image becomes drives"),
+    {"encoder.lasers", list, "[]", "The driven lasers; none listed means all but the last", 1,
+     kMostLasers},
+    one_of("encoder.presentation", "'per-row'", "per-row, streamed",
+           "One run from the prepared state for each row of drives, or one run for them all"),
+
+    {"signature.lasers", list, "[]", "The lasers that are read; none listed means the last", 1,
+     kMostLasers},
+    {"signature.window_start_ns", number, "0.9",
+     "When reading begins, counted from the start of the drive", 0, 1e6},
+    {"signature.sample_ns", number, "0.02",
+     "Time between readings; streamed rows share out their hold instead", 1e-6, 1e6},
+    {"signature.samples", integer, "5", "Readings for each row of drives", 1, 1e4},
+    {"signature.shots", integer, "1", "Repeats of each run, whose intensities are averaged", 1,
+     1e4},
+
+    one_of("decision.rule", "'pearson'", "pearson, spearman", "How a signature gets its class"),
+};
+
+}  // namespace
+
+std::span<const Declaration> declarations() {
+  return kDeclarations;
+}
+
+}  // namespace laserchorus
