@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "laserchorus/engine/schedule.hpp"
+#include "laserchorus/engine/simulate.hpp"
+
+namespace laserchorus {
+
+/// The runs that share lanes: lays their parameters, drives and state out for the kernel.
+template <class T>
+class Bundle {
+ public:
+  /// A back end that keeps the history elsewhere asks for none here.
+  Bundle(const Plan& plan, Shape shape, bool with_history = true);
+
+  /// Puts runs in their prepared state. Spare lanes repeat the last run.
+  void load(std::span<const Run* const> runs);
+
+  /// Makes room for a stretch's samples, and zeroes them.
+  void clear_samples(const Stretch& stretch);
+
+  /// Carries out a stretch on the CPU.
+  void advance(const Stretch& stretch);
+
+  /// Whether a run is finite, and no last term of its series has been above `largest_last_term`.
+  bool is_sound(int run, double largest_last_term) const;
+
+  Shape shape() const { return shape_; }
+  const Memory<T>& memory() const { return memory_; }
+  T& at(std::size_t laser, int row, int run) const {
+    return memory_.groups[shape_.place(static_cast<int>(laser), kGroupRows) +
+                          std::int64_t{row} * shape_.width() + run];
+  }
+
+ private:
+  struct Free {
+    void operator()(void* block) const;
+  };
+  template <class Value>
+  Value* allocate(std::size_t count, bool zeroed);
+  void load_parameters(const Scenario& scenario, int run);
+  void load_start(const Run& source, int run);
+
+  const Plan& plan_;
+  Program wiring_;
+  Shape shape_;
+  Memory<T> memory_{};
+  std::vector<std::unique_ptr<void, Free>> blocks_;
+  std::size_t sample_room_ = 0;
+  std::vector<const Scenario*> loaded_;
+  std::vector<T> start_carriers_;
+};
+
+extern template class Bundle<float>;
+extern template class Bundle<double>;
+
+}  // namespace laserchorus

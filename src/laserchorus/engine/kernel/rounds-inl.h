@@ -1,0 +1,214 @@
+// Carries out a Program: in each round, every laser that is due takes one step.
+
+#if defined(LASERCHORUS_ROUNDS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef LASERCHORUS_ROUNDS_INL
+#undef LASERCHORUS_ROUNDS_INL
+#else
+#define LASERCHORUS_ROUNDS_INL
+#endif
+
+#include "laserchorus/engine/kernel/injection-inl.h"
+
+namespace laserchorus::LASERCHORUS_TARGET {
+
+template <class L>
+class Rounds {
+  using T = typename L::T;
+  using PerRun = typename L::PerRun;
+  using RunRows = typename L::RunRows;
+  using V = Lanes<T, L::kWidth>;
+  static constexpr int kGroupSize = L::kLasersPerGroup;
+
+ public:
+  static LASERCHORUS_OUTLINE void run(const Program& program, const Memory<T>& memory) {
+    const L layout{program, memory};
+    const int steps_per_laser = program.lattice ? 0 : 1;
+    const Step* steps = program.steps;
+    for (std::int64_t round = program.first_round; round < program.first_round + program.rounds;
+         ++round, steps += program.lattice ? 1 : program.lasers) {
+      const Round due{steps, steps_per_laser, round};
+      if (program.noisy && round % kRoundsPerDraw == 0) draw_noise(layout, due);
+      for (int first = 0; first < layout.program.lasers; first += kGroupSize) {
+        if constexpr (kGroupSize == 1) {
+          step_laser(layout, due, first);
+        } else {
+          step_lasers(layout, due, first);
+        }
+      }
+    }
+  }
+
+ private:
+  struct Round {
+    const Step* steps;
+    std::ptrdiff_t stride;
+    std::int64_t number;
+    LASERCHORUS_INLINE const Step& of(int laser) const { return steps[laser * stride]; }
+  };
+
+  static LASERCHORUS_INLINE int group_end(const Program& program, int first) {
+    return first + kGroupSize < program.lasers ? first + kGroupSize : program.lasers;
+  }
+
+  static LASERCHORUS_INLINE bool moves(const Program& program, const Step& step, int laser) {
+    return step.start < program.stop[laser] && step.length_ns > 0;
+  }
+
+  static LASERCHORUS_INLINE void draw_noise(const L& layout, const Round& due) {
+    const Program& program = layout.program;
+    for (int first = 0; first < program.lasers; first += kGroupSize) {
+      bool running = false;
+      bool recorded = false;
+      for (int laser = first; laser < group_end(program, first); ++laser) {
+        running |= due.of(laser).start < program.stop[laser];
+        recorded |= program.tap[laser] >= 0;
+      }
+      const std::int64_t draw = due.number / kRoundsPerDraw;
+      if (running) draw_words<L::kWidth>(layout.random(first), kKicks, draw);
+      if (running && recorded) draw_words<L::kWidth>(layout.random(first), kBridges, draw);
+    }
+  }
+
+  static LASERCHORUS_INLINE void inject(const L& layout, int laser, const Step& step, T* into) {
+    if (layout.program.lattice) {
+      Injection<L>::sum_series(layout, laser, step, into);
+    } else {
+      Injection<L>::sum_at_nodes(layout, step, into);
+    }
+  }
+
+  static LASERCHORUS_INLINE void advance(const Program& program,
+                                         const StepTask<T, L::kWidth>& task) {
+    if (!program.lattice) Injection<L>::fit(task.injection);
+    if (program.detuned) {
+      Stepper<T, L::kWidth, true>::step(program, task);
+    } else {
+      Stepper<T, L::kWidth, false>::step(program, task);
+    }
+  }
+
+  /// Light that no link carries stays out of the history, and so out of the cache.
+  static LASERCHORUS_INLINE T* block_for(const L& layout, int laser, const Step& step, T* unkept) {
+    return layout.program.emits[laser] != 0 ? layout.block(step.first_block + laser) : unkept;
+  }
+
+  /// The lanes are runs.
+  static LASERCHORUS_INLINE void step_laser(const L& layout, const Round& due, int laser) {
+    const Program& program = layout.program;
+    const Step& step = due.of(laser);
+    if (!moves(program, step, laser)) return;
+    T* block = block_for(layout, laser, step, layout.scratch(1));
+    inject(layout, laser, step, layout.scratch(0));
+    advance(program, {{layout.in_group(laser)},
+                      layout.random(laser),
+                      {layout.scratch(0)},
+                      {block},
+                      layout.drive(step, laser),
+                      V(step.length_ns),
+                      due.number,
+                      program.tap[laser] >= 0});
+    emit(layout, laser, step, block);
+  }
+
+  /// The lanes are lasers. One that does not move takes a step of no length.
+  static LASERCHORUS_INLINE void step_lasers(const L& layout, const Round& due, int first) {
+    const Program& program = layout.program;
+    T* const by_laser = layout.scratch(2);
+    T* blocks[kGroupSize];
+    T lengths_ns[kGroupSize];
+    T drive[kGroupSize];
+    bool moving = false;
+    bool recorded = false;
+    for (int lane = 0; lane < kGroupSize; ++lane) {
+      const int laser = first + lane;
+      blocks[lane] = by_laser + lane * L::kBlockSize;
+      lengths_ns[lane] = 0;
+      drive[lane] = 1;
+      if (laser >= program.lasers || !moves(program, due.of(laser), laser)) continue;
+      const Step& step = due.of(laser);
+      inject(layout, laser, step, blocks[lane]);
+      blocks[lane] = block_for(layout, laser, step, blocks[lane]);
+      lengths_ns[lane] = static_cast<T>(step.length_ns);
+      drive[lane] = *layout.drive(step, laser);
+      moving = true;
+      recorded |= program.tap[laser] >= 0;
+    }
+    if (!moving) return;
+
+    const Rows<T, L::kWidth> injection{layout.scratch(0)};
+    const Rows<T, L::kWidth> series{layout.scratch(1)};
+    for (std::ptrdiff_t lane = 0; lane < kGroupSize; lane += kTerms) {
+      for (std::ptrdiff_t row = 0; row < kBlockRows; row += kTerms) {
+        transpose<T>([&](int i) { return by_laser + (lane + i) * kBlockRows + row; },
+                     [&](int i) { return injection.first + (row + i) * kGroupSize + lane; });
+      }
+    }
+    advance(program, {{layout.in_group(first)},
+                      layout.random(first),
+                      injection,
+                      series,
+                      drive,
+                      V::load(lengths_ns),
+                      due.number,
+                      recorded});
+    for (std::ptrdiff_t lane = 0; lane < kGroupSize; lane += kTerms) {
+      for (std::ptrdiff_t row = 0; row < kBlockRows; row += kTerms) {
+        transpose<T>([&](int i) { return series.first + (row + i) * kGroupSize + lane; },
+                     [&](int i) { return blocks[lane + i] + row; });
+      }
+    }
+    if (!recorded && program.modulation != Modulation::source) return;
+    for (int lane = 0; lane < kGroupSize; ++lane) {
+      if (lengths_ns[lane] > 0) emit(layout, first + lane, due.of(first + lane), blocks[lane]);
+    }
+  }
+
+  /// The light passes the detector, then the modulator.
+  static LASERCHORUS_INLINE void emit(const L& layout, int laser, const Step& step, T* block) {
+    const Program& program = layout.program;
+    if (program.tap[laser] >= 0) {
+      for (std::uint32_t i = step.first_reading; i < step.end_reading; ++i) {
+        detect(layout, laser, program.readings[i], {block});
+      }
+    }
+    if (program.modulation == Modulation::source && program.emits[laser] != 0) {
+      const typename L::SpanRows rows{block};
+      const auto weight = L::spread(layout.drive(step, laser));
+      LASERCHORUS_UNROLL
+      for (int span = 0; span < 2 * L::kSpans; ++span) rows.set(span, weight * rows(span));
+    }
+  }
+
+  struct CarrierTerms {
+    const T* first;
+    LASERCHORUS_INLINE PerRun operator()(std::ptrdiff_t k) const {
+      return PerRun::load(first + k * L::kWidth);
+    }
+  };
+
+  static LASERCHORUS_INLINE void detect(const L& layout, int laser, const Reading& reading,
+                                        RunRows block) {
+    const Program& program = layout.program;
+    const PerRun at(reading.at);
+    const PerRun weight(reading.weight);
+    PerRun x = polynomial_at(at, block, 0);
+    PerRun y = polynomial_at(at, block, kTerms);
+    // The series is smooth, where the noisy field wanders between the ends of the step.
+    if (program.noisy) {
+      x = fma(PerRun(reading.bridge), PerRun::load(layout.in_group(laser, kBridgeX)), x);
+      y = fma(PerRun(reading.bridge), PerRun::load(layout.in_group(laser, kBridgeY)), y);
+    }
+    const std::int64_t place = std::int64_t{reading.sample} * program.taps + program.tap[laser];
+    const RunRows sample{layout.memory.samples + place * program.sample_fields * L::kRuns};
+    sample.set(kIntensity, fma(weight, fma(x, x, y * y), sample(kIntensity)));
+    if (program.sample_fields == 1) return;
+    const PerRun n = polynomial_at(at, CarrierTerms{layout.in_group(laser, kCarrierTerms)}, 0);
+    sample.set(kFieldX, fma(weight, x, sample(kFieldX)));
+    sample.set(kFieldY, fma(weight, y, sample(kFieldY)));
+    sample.set(kCarriers, fma(weight, n, sample(kCarriers)));
+  }
+};
+
+}  // namespace laserchorus::LASERCHORUS_TARGET
+
+#endif
