@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,10 @@ struct Images {
   std::span<float> operator[](std::size_t image) {
     return std::span(pixels).subspan(image * area(), area());
   }
+  /// The pixels of images `begin` to `end`.
+  std::span<const float> slice(std::size_t begin, std::size_t end) const {
+    return std::span(pixels).subspan(begin * area(), (end - begin) * area());
+  }
 };
 
 /// Images with the name of each one's class.
@@ -28,5 +33,15 @@ struct LabelledImages {
   Images images;
   std::vector<std::string> labels;
 };
+
+/// The distinct labels in order: whole numbers by value, then the rest by their bytes.
+std::vector<std::string> classes_of(const std::vector<std::string>& labels);
+
+/// Each label's place in `classes`. Throws an InputError for a label that is not there.
+std::vector<std::uint32_t> class_indices(const std::vector<std::string>& labels,
+                                         const std::vector<std::string>& classes);
+
+/// Up to `count` images of each class, after skipping its first `skip`, in their given order.
+LabelledImages take_per_class(const LabelledImages& all, std::size_t count, std::size_t skip = 0);
 
 }  // namespace laserchorus
