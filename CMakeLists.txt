@@ -41,6 +41,8 @@ foreach(room IN LISTS LASERCHORUS_ROOMS)
   include(src/laserchorus/${room}/room.cmake)
 endforeach()
 
+include(src/cli/command.cmake)
+
 if(LASERCHORUS_TESTS)
   enable_testing()
   add_subdirectory(tests)

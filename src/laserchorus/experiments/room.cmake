@@ -1,0 +1,2 @@
+target_sources(laserchorus PRIVATE
+  src/laserchorus/experiments/trace_file.cpp)
