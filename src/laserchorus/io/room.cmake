@@ -1,4 +1,5 @@
 find_package(JPEG REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -6,7 +7,7 @@ find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
 target_link_libraries(laserchorus PRIVATE
-  JPEG::JPEG PNG::PNG TBB::tbb ZLIB::ZLIB ${CSV_LIBRARY} ${EXIF_LIBRARY})
+  JPEG::JPEG PNG::PNG TBB::tbb ZLIB::ZLIB nlohmann_json::nlohmann_json ${CSV_LIBRARY} ${EXIF_LIBRARY})
 
 target_sources(laserchorus PRIVATE
   src/laserchorus/io/aligned_text.cpp
@@ -21,6 +22,7 @@ target_sources(laserchorus PRIVATE
   src/laserchorus/io/image_folder.cpp
   src/laserchorus/io/image_reader.cpp
   src/laserchorus/io/input_file.cpp
+  src/laserchorus/io/json.cpp
   src/laserchorus/io/labels.cpp
   src/laserchorus/io/number_csv.cpp
   src/laserchorus/io/output_file.cpp
