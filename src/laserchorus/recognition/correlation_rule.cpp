@@ -1,8 +1,6 @@
 #include "laserchorus/recognition/correlation_rule.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "laserchorus/engine/parallel.hpp"
 
@@ -10,6 +8,8 @@ namespace laserchorus {
 namespace {
 
 constexpr std::size_t kReferencesAtOnce = 2048;
+/// Of the best match's shortfall from a perfect correlation to that of its nearest rival.
+constexpr float kConfidentShortfall = 0.9F;
 
 /// Equal values share the mean of their ranks.
 void replace_by_ranks(std::span<float> values) {
@@ -25,29 +25,17 @@ void replace_by_ranks(std::span<float> values) {
   }
 }
 
-}  // namespace
-
-void CorrelationRule::standardise(std::span<float> signature) const {
-  if (on_ranks_) replace_by_ranks(signature);
-  const double mean = std::accumulate(signature.begin(), signature.end(), 0.0) /
-                      static_cast<double>(signature.size());
-  double squares = 0;
-  for (const float value : signature) squares += (value - mean) * (value - mean);
-  const double scale = squares > 0 ? 1 / std::sqrt(squares) : 0;
-  for (float& value : signature) value = static_cast<float>((value - mean) * scale);
+/// Black, grey and white images: rivals of every class.
+Images featureless_like(const Images& images) {
+  Images flat{images.height, images.width};
+  for (const float level : {0.0F, 0.125F, 0.25F, 0.375F, 0.5F, 0.75F, 1.0F}) {
+    flat.pixels.insert(flat.pixels.end(), images.area(), level);
+  }
+  return flat;
 }
 
-Templates CorrelationRule::learn(const Enrolment& enrolment, const Progress& progress) const {
-  Matrix references = enrolment.meter.measure_all(enrolment.images, Role::reference, progress);
-  parallel_ranges(references.rows, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) standardise(references[row]);
-  });
-  return {std::move(references), enrolment.classes};
-}
-
-Matrix CorrelationRule::score(const Templates& templates, std::size_t class_count,
-                              Matrix signatures) const {
-  for (std::size_t row = 0; row < signatures.rows; ++row) standardise(signatures[row]);
+Matrix best_of_each_class(const Templates& templates, std::size_t class_count,
+                          const Matrix& signatures) {
   Matrix scores{signatures.rows, class_count};
   std::ranges::fill(scores.values, -1.0F);
   for (std::size_t first = 0; first < templates.vectors.rows; first += kReferencesAtOnce) {
@@ -62,6 +50,43 @@ Matrix CorrelationRule::score(const Templates& templates, std::size_t class_coun
   }
   for (float& score : scores.values) score = std::min(score, 1.0F);
   return scores;
+}
+
+}  // namespace
+
+void CorrelationRule::prepare(Matrix& signatures) const {
+  parallel_ranges(signatures.rows, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      if (on_ranks_) replace_by_ranks(signatures[row]);
+      standardise(signatures[row]);
+    }
+  });
+}
+
+Templates CorrelationRule::learn(const Enrolment& enrolment, const Progress& progress) const {
+  const SignatureMeter& meter = enrolment.meter;
+  Templates templates{
+      .vectors = meter.measure_all(enrolment.images, Role::reference, progress),
+      .classes = enrolment.classes,
+      .landmarks = meter.measure_all(featureless_like(enrolment.images), Role::reference)};
+  prepare(templates.vectors);
+  prepare(templates.landmarks);
+  return templates;
+}
+
+Verdicts CorrelationRule::judge(const Templates& templates, std::size_t class_count,
+                                Matrix signatures) const {
+  prepare(signatures);
+  Verdicts verdicts = rank_classes(best_of_each_class(templates, class_count, signatures));
+  for (std::size_t row = 0; row < signatures.rows; ++row) {
+    Match& match = verdicts.matches[row];
+    float rival = class_count > 1 ? match.runner_up_score : 0;
+    for (std::size_t flat = 0; flat < templates.landmarks.rows; ++flat) {
+      rival = std::max(rival, dot(signatures[row], templates.landmarks[flat]));
+    }
+    match.confident = 1 - match.score < kConfidentShortfall * (1 - rival);
+  }
+  return verdicts;
 }
 
 }  // namespace laserchorus

@@ -24,4 +24,13 @@ struct Matrix {
 /// It runs on the calling thread, and a row's products do not depend on the rows around it.
 Matrix dot_products(const Matrix& left, const Matrix& right, std::size_t first, std::size_t count);
 
+/// `left` times the matrix whose `left.columns` rows lie in `right`, on the calling thread.
+Matrix product(const Matrix& left, std::span<const float> right);
+
+float dot(std::span<const float> left, std::span<const float> right);
+
+/// Takes away the mean and scales to length 1, so that the dot product of two such vectors is their
+/// correlation. A vector not much longer than `floor` stays short, and a flat one becomes 0.
+void standardise(std::span<float> values, double floor = 0);
+
 }  // namespace laserchorus

@@ -6,20 +6,9 @@
 
 #include "laserchorus/engine/parallel.hpp"
 #include "laserchorus/error.hpp"
+#include "laserchorus/recognition/straightening.hpp"
 
 namespace laserchorus {
-namespace {
-
-Match match_of(std::span<const float> scores) {
-  const auto best = static_cast<std::uint32_t>(std::ranges::max_element(scores) - scores.begin());
-  std::uint32_t second = best;
-  for (std::uint32_t other = 0; other < scores.size(); ++other) {
-    if (other != best && (second == best || scores[other] > scores[second])) second = other;
-  }
-  return {best, scores[best], second, scores[second]};
-}
-
-}  // namespace
 
 Recogniser Recogniser::enroll(const Settings& settings, const LabelledImages& references,
                               const Progress& progress, Control control) {
@@ -30,17 +19,37 @@ Recogniser Recogniser::enroll(const Settings& settings, const LabelledImages& re
                     "a label for each",
                     images.count(), labels.size()));
   }
-  Recogniser recogniser({settings, images.height, images.width, classes_of(labels), {}}, control);
-  const std::vector<std::uint32_t> classes = class_indices(labels, recogniser.classes());
-  recogniser.contents_.templates = recogniser.rule_->learn(
-      {images, classes, recogniser.classes().size(), recogniser.meter_}, progress);
-  return recogniser;
+  return {with_straightening_decided(settings, references), references, progress, control};
+}
+
+Recogniser::Recogniser(const Settings& settings, const LabelledImages& references,
+                       const Progress& progress, Control control)
+    : contents_{settings, references.images.height, references.images.width,
+                classes_of(references.labels)},
+      meter_(settings, contents_.height, contents_.width, control),
+      rule_(make_decision_rule(settings)) {
+  const std::vector<std::uint32_t> indices = class_indices(references.labels, classes());
+  contents_.templates =
+      rule_->learn({references.images, indices, classes().size(), meter_}, progress);
 }
 
 Recogniser::Recogniser(Contents contents, Control control)
     : contents_(std::move(contents)),
       meter_(contents_.settings, contents_.height, contents_.width, control),
-      rule_(make_decision_rule(contents_.settings)) {}
+      rule_(make_decision_rule(contents_.settings)) {
+  const Templates& templates = contents_.templates;
+  const auto holds_signatures = [&](const Matrix& matrix) {
+    return matrix.rows > 0 && matrix.columns == meter_.length() &&
+           matrix.values.size() == matrix.rows * matrix.columns;
+  };
+  if (!holds_signatures(templates.vectors) || !holds_signatures(templates.landmarks) ||
+      templates.classes.size() != templates.vectors.rows ||
+      std::ranges::max(templates.classes) >= classes().size() ||
+      !rule_->can_use(templates, classes().size())) {
+    throw InputError(
+        "the recogniser's templates do not fit its settings and classes; enrol it again");
+  }
+}
 
 void Recogniser::check_size(const Images& images) const {
   if (images.height == contents_.height && images.width == contents_.width) return;
@@ -50,8 +59,8 @@ void Recogniser::check_size(const Images& images) const {
                   images.width, images.height, contents_.width, contents_.height));
 }
 
-Matrix Recogniser::score_slice(std::span<const float> pixels, const Progress& progress) const {
-  return rule_->score(contents_.templates, classes().size(),
+Verdicts Recogniser::judge(std::span<const float> pixels, const Progress& progress) const {
+  return rule_->judge(contents_.templates, classes().size(),
                       meter_.measure(pixels, Role::test, progress));
 }
 
@@ -59,7 +68,7 @@ Matrix Recogniser::score(const Images& images, const Progress& progress) const {
   check_size(images);
   Matrix scores{images.count(), classes().size()};
   const auto keep = [&](std::size_t begin, std::size_t end, const Progress& part) {
-    const Matrix slice = score_slice(images.slice(begin, end), part);
+    const Matrix slice = judge(images.slice(begin, end), part).scores;
     std::ranges::copy(slice.values, scores[begin].data());
   };
   parallel_slices(images.count(), meter_.slice_size(), keep, progress);
@@ -70,8 +79,7 @@ std::vector<Match> Recogniser::recognize(const Images& images, const Progress& p
   check_size(images);
   std::vector<Match> matches(images.count());
   const auto keep = [&](std::size_t begin, std::size_t end, const Progress& part) {
-    const Matrix scores = score_slice(images.slice(begin, end), part);
-    for (std::size_t i = begin; i < end; ++i) matches[i] = match_of(scores[i - begin]);
+    std::ranges::copy(judge(images.slice(begin, end), part).matches, &matches[begin]);
   };
   parallel_slices(images.count(), meter_.slice_size(), keep, progress);
   return matches;

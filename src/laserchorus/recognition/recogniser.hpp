@@ -8,14 +8,6 @@
 
 namespace laserchorus {
 
-/// An image's two best classes, as indices. With only one class, that is the runner-up too.
-struct Match {
-  std::uint32_t best;
-  float score;
-  std::uint32_t runner_up;
-  float runner_up_score;
-};
-
 /// An encoder, the lasers and a decision rule, with what the rule has learned.
 class Recogniser {
  public:
@@ -30,6 +22,7 @@ class Recogniser {
 
   static Recogniser enroll(const Settings& settings, const LabelledImages& references,
                            const Progress& progress = {}, Control control = Control::none);
+  /// Throws an InputError if the templates do not fit the settings and the classes.
   explicit Recogniser(Contents contents, Control control = Control::none);
 
   const Contents& contents() const { return contents_; }
@@ -44,7 +37,9 @@ class Recogniser {
   std::vector<Match> recognize(const Images& images, const Progress& progress = {}) const;
 
  private:
-  Matrix score_slice(std::span<const float> pixels, const Progress& progress) const;
+  Recogniser(const Settings& settings, const LabelledImages& references, const Progress& progress,
+             Control control);
+  Verdicts judge(std::span<const float> pixels, const Progress& progress) const;
 
   Contents contents_;
   SignatureMeter meter_;

@@ -4,44 +4,22 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <numeric>
 
 #include "laserchorus/engine/parallel.hpp"
 #include "laserchorus/engine/random.hpp"
-#include "laserchorus/engine/simulate.hpp"
 #include "laserchorus/error.hpp"
+#include "laserchorus/recognition/frame.hpp"
+#include "laserchorus/recognition/pooling.hpp"
 
 namespace laserchorus {
 namespace {
 
 constexpr std::size_t kRunsInSlice = 16384;
 constexpr std::size_t kMostImagesInSlice = 96;
+/// The mixtures' weights are many, so they are worth fetching for a whole tile of images.
+constexpr std::size_t kImagesInPooledSlice = 48;
 constexpr double kMostValuesForImage = 1e8;
-
-bool is_streamed(const Settings& settings) {
-  return settings.word("encoder.presentation") == "streamed";
-}
-
-Scenario scenario_for_rows(const Settings& settings, std::size_t rows) {
-  Scenario scenario = scenario_from(settings);
-  Detector& detector = scenario.detector;
-  detector.lasers = settings.laser_indices("signature.lasers");
-  if (detector.lasers.empty()) detector.lasers = {scenario.network.lasers.size() - 1};
-  detector.quantities = {Quantity::intensity};
-  detector.samples = settings.integer("signature.samples");
-  if (is_streamed(settings)) {
-    detector.sample_ns = scenario.modulator.hold_ns / static_cast<double>(detector.samples);
-    detector.samples *= rows;
-  } else {
-    detector.sample_ns = settings.number("signature.sample_ns");
-    scenario.modulator.hold_ns = HUGE_VAL;
-  }
-  detector.start_ns = scenario.modulator.start_ns + settings.number("signature.window_start_ns") +
-                      detector.sample_ns;
-  validate(scenario);
-  return scenario;
-}
 
 }  // namespace
 
@@ -57,13 +35,13 @@ std::uint64_t key_of_image(std::span<const float> image) {
 SignatureMeter::SignatureMeter(const Settings& settings, std::size_t height, std::size_t width,
                                Control control)
     : encoder_(make_encoder(settings, height, width)),
-      scenario_(scenario_for_rows(settings, encoder_->rows())),
+      bank_(settings, encoder_->rows(), control),
       control_(control),
-      area_(height * width),
-      presentations_(is_streamed(settings) ? 1 : encoder_->rows()),
-      shots_(settings.integer("signature.shots")) {
-  const double values = static_cast<double>(length()) * static_cast<double>(shots_) +
-                        static_cast<double>(encoder_->rows() * scenario_.network.lasers.size());
+      height_(height),
+      width_(width),
+      area_(height * width) {
+  if (encodes_patches(settings)) pooling_ = std::make_shared<Pooling>(settings, control);
+  const auto values = static_cast<double>(hardware_cost().detector_samples + bank_.drive_count());
   if (values > kMostValuesForImage) {
     throw InputError(
         fmt::format("one image would need {:.3g} drives and readings, and the limit is "
@@ -74,20 +52,35 @@ SignatureMeter::SignatureMeter(const Settings& settings, std::size_t height, std
 }
 
 std::size_t SignatureMeter::length() const {
-  if (control_ == Control::pixels) return area_;
+  if (control_ == Control::pixels) return pooling_ ? pooling_->frame() * pooling_->frame() : area_;
   if (control_ == Control::row_sums) return encoder_->rows();
-  return presentations_ * scenario_.detector.samples * scenario_.detector.channels();
+  return pooling_ ? pooling_->length() : bank_.reading_count();
+}
+
+std::size_t SignatureMeter::images_at_once() const {
+  return std::clamp<std::size_t>(kRunsInSlice / bank_.hardware_cost().runs, 1, kMostImagesInSlice);
 }
 
 std::size_t SignatureMeter::slice_size() const {
-  return std::clamp<std::size_t>(kRunsInSlice / runs_per_image(), 1, kMostImagesInSlice);
+  return pooling_ ? kImagesInPooledSlice : images_at_once();
+}
+
+HardwareCost SignatureMeter::hardware_cost() const {
+  HardwareCost cost = bank_.hardware_cost();
+  if (pooling_) cost += pooling_->hardware_cost();
+  return cost;
 }
 
 Matrix SignatureMeter::measure(std::span<const float> pixels, Role role,
                                const Progress& progress) const {
-  if (control_ == Control::none) return through_lasers(pixels, role, progress);
+  if (control_ == Control::pixels) return plain_pixels(pixels);
   if (control_ == Control::row_sums) return row_sums(pixels);
-  return {pixels.size() / area_, area_, {pixels.begin(), pixels.end()}};
+  std::vector<std::uint64_t> keys;
+  for (std::size_t first = 0; first < pixels.size(); first += area_) {
+    keys.push_back(
+        mix_key(key_of_image(pixels.subspan(first, area_)), static_cast<std::uint64_t>(role)));
+  }
+  return pooling_ ? pooled(pixels, keys) : bank_.read(drives_of(pixels), keys, progress);
 }
 
 Matrix SignatureMeter::measure_all(const Images& images, Role role,
@@ -102,7 +95,7 @@ Matrix SignatureMeter::measure_all(const Images& images, Role role,
 }
 
 std::vector<double> SignatureMeter::drives_of(std::span<const float> pixels) const {
-  const std::size_t size = encoder_->rows() * scenario_.network.lasers.size();
+  const std::size_t size = encoder_->rows() * scenario().network.lasers.size();
   std::vector<double> drives(pixels.size() / area_ * size);
   for (std::size_t image = 0; image < pixels.size() / area_; ++image) {
     encoder_->encode(pixels.subspan(image * area_, area_),
@@ -111,46 +104,33 @@ std::vector<double> SignatureMeter::drives_of(std::span<const float> pixels) con
   return drives;
 }
 
-Matrix SignatureMeter::through_lasers(std::span<const float> pixels, Role role,
-                                      const Progress& progress) const {
+Matrix SignatureMeter::pooled(std::span<const float> pixels,
+                              std::span<const std::uint64_t> keys) const {
+  Matrix cells{keys.size(), pooling_->pooled_length()};
+  for (std::size_t first = 0; first < keys.size(); first += images_at_once()) {
+    const std::size_t count = std::min(images_at_once(), keys.size() - first);
+    const Matrix changes = bank_.read_changes(
+        drives_of(pixels.subspan(first * area_, count * area_)), keys.subspan(first, count));
+    for (std::size_t i = 0; i < count; ++i) pooling_->pool(changes[i], cells[first + i]);
+  }
+  return pooling_->with_mixtures(std::move(cells), keys);
+}
+
+Matrix SignatureMeter::plain_pixels(std::span<const float> pixels) const {
   const std::size_t images = pixels.size() / area_;
-  const std::vector<double> drives = drives_of(pixels);
-  const std::size_t drive_size =
-      encoder_->rows() / presentations_ * scenario_.network.lasers.size();
-  std::vector<Run> runs;
-  runs.reserve(images * runs_per_image());
+  if (!pooling_) return {images, area_, {pixels.begin(), pixels.end()}};
+  Matrix frames{images, length()};
   for (std::size_t image = 0; image < images; ++image) {
-    const std::uint64_t key = mix_key(key_of_image(pixels.subspan(image * area_, area_)),
-                                      static_cast<std::uint64_t>(role));
-    for (std::size_t row = 0; row < presentations_; ++row) {
-      const auto drive =
-          std::span(drives).subspan((image * presentations_ + row) * drive_size, drive_size);
-      for (std::size_t shot = 0; shot < shots_; ++shot) {
-        runs.push_back({&scenario_, drive, mix_key(mix_key(key, row), shot)});
-      }
-    }
+    const Raster frame =
+        framed(pixels.subspan(image * area_, area_), height_, width_, pooling_->frame());
+    std::ranges::copy(frame.values, frames[image].begin());
   }
-
-  const std::size_t channels = scenario_.detector.channels();
-  const std::size_t readings = length() / presentations_;
-  std::vector<float> intensities(runs.size() * readings);
-  const auto keep = [&](std::size_t run, std::size_t first, std::span<const double> values) {
-    std::ranges::copy(values, &intensities[run * readings + first * channels]);
-  };
-  simulate(runs, keep, progress);
-
-  Matrix signatures{images, length()};
-  for (std::size_t run = 0; run < runs.size(); ++run) {
-    float* sums = &signatures.values[run / shots_ * readings];
-    for (std::size_t i = 0; i < readings; ++i) sums[i] += intensities[run * readings + i];
-  }
-  for (float& value : signatures.values) value = std::sqrt(value / static_cast<float>(shots_));
-  return signatures;
+  return frames;
 }
 
 Matrix SignatureMeter::row_sums(std::span<const float> pixels) const {
   const std::vector<double> drives = drives_of(pixels);
-  const std::size_t lasers = scenario_.network.lasers.size();
+  const std::size_t lasers = scenario().network.lasers.size();
   Matrix sums{pixels.size() / area_, length()};
   for (std::size_t row = 0; row < sums.values.size(); ++row) {
     const double* first = &drives[row * lasers];

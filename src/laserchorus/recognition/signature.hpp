@@ -4,25 +4,23 @@
 #include <memory>
 #include <span>
 
-#include "laserchorus/model/scenario.hpp"
-#include "laserchorus/progress.hpp"
 #include "laserchorus/recognition/encoder.hpp"
 #include "laserchorus/recognition/images.hpp"
-#include "laserchorus/recognition/matrix.hpp"
+#include "laserchorus/recognition/laser_bank.hpp"
 
 namespace laserchorus {
 
 /// An image gets other spontaneous emission as a reference than as a test image.
 enum class Role { reference, test };
 
-/// What stands in for the lasers in a no-laser control.
-enum class Control { none, row_sums, pixels };
+class Pooling;
 
 /// A key that depends on the pixels alone.
 std::uint64_t key_of_image(std::span<const float> image);
 
 /// Shows images to the network, and joins the detector's amplitudes into their signatures: row by
-/// row of the drives, then sample by sample, then laser by laser.
+/// row of the drives, then sample by sample, then laser by laser. The readings of the
+/// patches encoder go through `Pooling` instead.
 class SignatureMeter {
  public:
   SignatureMeter(const Settings& settings, std::size_t height, std::size_t width,
@@ -33,8 +31,9 @@ class SignatureMeter {
   std::size_t slice_size() const;
   const Encoder& encoder() const { return *encoder_; }
   /// What each run of an image simulates.
-  const Scenario& scenario() const { return scenario_; }
-  std::size_t runs_per_image() const { return presentations_ * shots_; }
+  const Scenario& scenario() const { return bank_.scenario(); }
+  /// For one image.
+  HardwareCost hardware_cost() const;
 
   /// `pixels` holds whole images. Its memory grows with their number, so pass about a slice.
   Matrix measure(std::span<const float> pixels, Role role, const Progress& progress = {}) const;
@@ -43,16 +42,17 @@ class SignatureMeter {
   Matrix measure_all(const Images& images, Role role, const Progress& progress = {}) const;
 
  private:
+  std::size_t images_at_once() const;
   std::vector<double> drives_of(std::span<const float> pixels) const;
-  Matrix through_lasers(std::span<const float> pixels, Role role, const Progress& progress) const;
+  Matrix pooled(std::span<const float> pixels, std::span<const std::uint64_t> keys) const;
+  Matrix plain_pixels(std::span<const float> pixels) const;
   Matrix row_sums(std::span<const float> pixels) const;
 
   std::shared_ptr<const Encoder> encoder_;
-  Scenario scenario_;
+  LaserBank bank_;
+  std::shared_ptr<const Pooling> pooling_;  ///< Only for patches.
   Control control_;
-  std::size_t area_;
-  std::size_t presentations_;  ///< The runs of one shot: one for each row, or one for them all.
-  std::size_t shots_;
+  std::size_t height_, width_, area_;
 };
 
 }  // namespace laserchorus

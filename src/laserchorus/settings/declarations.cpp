@@ -67,13 +67,24 @@ constexpr Declaration kDeclarations[] = {
      1e-11, 1},
     {"run.step_ps", number, "0.0", "Longest step; 0 chooses it from the tolerance", 0, 1e6},
 
-    one_of("encoder.kind", "'columns'", "columns", "How an image becomes drives"),
-    {"encoder.lasers", list, "[]", "The driven lasers; none listed means all but the last", 1,
-     kMostLasers},
+    one_of("encoder.kind", "'columns'", "columns, patches",
+           "How an image becomes drives: pixel by pixel, or as edges and lines in small patches"),
+    {"encoder.gain", number, "1.0", "The drive for a full-scale pixel, edge or line", -100, 100},
+    {"encoder.offset", number, "0.0", "The drive where the image is blank", -100, 100},
+    {"encoder.multiplexed", flag, "false",
+     "Show each row of the columns encoder under every sign pattern of a Hadamard matrix"},
+    {"encoder.frame", integer, "28", "Side of the square to which the patches encoder resizes", 8,
+     128},
+    one_of("encoder.straighten", "'auto'", "auto, always, never",
+           "Whether the patches encoder evens out position, size and slant; auto does if that "
+           "sets the references' classes further apart"),
+    {"encoder.lasers", list, "[]",
+     "The driven lasers; none listed means all but the last, or all for patches", 1, kMostLasers},
     one_of("encoder.presentation", "'per-row'", "per-row, streamed",
            "One run from the prepared state for each row of drives, or one run for them all"),
 
-    {"signature.lasers", list, "[]", "The lasers that are read; none listed means the last", 1,
+    {"signature.lasers", list, "[]",
+     "The lasers that are read; none listed means the last, or the driven ones for patches", 1,
      kMostLasers},
     {"signature.window_start_ns", number, "0.9",
      "When reading begins, counted from the start of the drive", 0, 1e6},
@@ -83,7 +94,26 @@ constexpr Declaration kDeclarations[] = {
     {"signature.shots", integer, "1", "Repeats of each run, whose intensities are averaged", 1,
      1e4},
 
-    one_of("decision.rule", "'pearson'", "pearson, spearman", "How a signature gets its class"),
+    {"signature.cells", integer, "6", "Patches' readings are pooled in this many cells each way", 1,
+     16},
+    {"signature.mixtures", integer, "0",
+     "Random mixtures of the pooled readings that pass through the lasers in turn", 0, 12000},
+    {"signature.mixture_gain", number, "2.0", "The drive for a mixture of typical size", -100, 100},
+    {"signature.mixture_seed", integer, "1", "Seed of the mixtures' weights", 0,
+     kLargestExactInteger},
+
+    one_of("decision.rule", "'pearson'", "pearson, spearman, ridge",
+           "How a signature gets its class: by the best correlated reference, or by a fitted "
+           "linear readout"),
+    {"decision.examples", integer, "0",
+     "Ridge: copy each reference, up to 64 times, until there are this many examples", 0, 1e7},
+    {"decision.warp", number, "1.0",
+     "Ridge: how far copies are turned, slanted, stretched and shifted; 1 suits handwriting", 0, 3},
+    {"decision.image_noise", number, "0.0",
+     "Ridge: the Gaussian image noise ε to expect, which is added to every example", 0, 10},
+    {"decision.regularisation", number, "0.0",
+     "Ridge: the penalty, relative to the signatures' variance; 0 picks it on references held back",
+     0, 1e6},
 };
 
 }  // namespace
