@@ -65,7 +65,7 @@ void Bundle<T>::load_parameters(const Scenario& scenario, int run) {
     const Laser& laser = lasers[j];
     const auto constants = rate_constants(laser);
     for (int row = 0; row < kRateConstants; ++row) at(j, row, run) = static_cast<T>(constants[row]);
-    const LaserState prepared = solitary_state(laser);
+    const LaserState prepared = start_state(laser);
     at(j, kPreparedX, run) = static_cast<T>(prepared.field.real());
     at(j, kPreparedY, run) = static_cast<T>(prepared.field.imag());
     at(j, kDetuning, run) = static_cast<T>(laser.detuning_rad_per_ns());

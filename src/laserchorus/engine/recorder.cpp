@@ -16,7 +16,7 @@ void Recorder::start(const Plan& plan, const Scenario& scenario) {
   sums_.resize(static_cast<std::size_t>(plan.taps) * plan.sample_fields);
   for (const std::size_t index : detector.lasers) {
     const Laser& laser = scenario.network.lasers[index];
-    const LaserState prepared = solitary_state(laser);
+    const LaserState prepared = start_state(laser);
     double* sum = &sums_[static_cast<std::size_t>(plan.tap[index]) * plan.sample_fields];
     sum[kIntensity] = share * std::norm(prepared.field);
     if (plan.sample_fields == 1) continue;

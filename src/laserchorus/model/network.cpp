@@ -14,6 +14,14 @@ double Laser::threshold_carriers() const {
   return transparency_carriers + loss_per_ns() / differential_gain_per_ns;
 }
 
+double Laser::threshold_ma() const {
+  return kMaPerCarrierRate * threshold_carriers() / carrier_lifetime_ns;
+}
+
+double Network::longest_delay_ns() const {
+  return links.empty() ? 0 : std::ranges::max(links, {}, &Link::delay_ns).delay_ns;
+}
+
 LaserState solitary_state(const Laser& laser) {
   const double threshold = laser.threshold_carriers();
   if (laser.current_factor <= 1) return {0, laser.current_factor * threshold};
@@ -23,6 +31,15 @@ LaserState solitary_state(const Laser& laser) {
   const double photons = (laser.current_factor - 1) * threshold /
                          (laser.loss_per_ns() * laser.carrier_lifetime_ns + surplus);
   return {std::polar(std::sqrt(photons), laser.start_phase_rad), threshold + surplus * photons};
+}
+
+LaserState start_state(const Laser& laser) {
+  LaserState state = solitary_state(laser);
+  if (laser.start_photons >= 0) {
+    state.field = std::polar(std::sqrt(laser.start_photons), laser.start_phase_rad);
+  }
+  if (laser.start_carriers >= 0) state.carriers = laser.start_carriers;
+  return state;
 }
 
 std::pair<std::complex<double>, std::complex<double>> solitary_eigenvalues_per_ns(

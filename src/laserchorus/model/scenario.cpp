@@ -21,13 +21,67 @@ constexpr std::pair<std::string_view, double Laser::*> kLaserFields[] = {
     {"laser.spontaneous_rate_per_ns", &Laser::spontaneous_rate_per_ns},
     {"laser.detuning_ghz", &Laser::detuning_ghz},
     {"laser.start_phase_rad", &Laser::start_phase_rad},
+    {"laser.start_photons", &Laser::start_photons},
+    {"laser.start_carriers", &Laser::start_carriers},
 };
+
+/// Whether a laser's value in mA is given. If so, the setting that it stands for must not be.
+bool given_in_ma(const Settings& settings, std::string_view key, double value_ma,
+                 std::string_view rival, double rival_value) {
+  if (value_ma == -1) return false;
+  if (value_ma < 0)
+    settings.refuse(key, fmt::format("= {:g} is negative; give 0 or more", value_ma));
+  if (rival_value != Settings{}.number(rival)) {
+    settings.refuse(
+        key, fmt::format("= {:g} and {} = {:g} set the same thing; leave one of them out", value_ma,
+                         rival, rival_value));
+  }
+  return true;
+}
+
+void apply_threshold(const Settings& settings, double threshold_ma, Laser& laser) {
+  constexpr std::string_view kKey = "laser.threshold_ma";
+  if (!given_in_ma(settings, kKey, threshold_ma, "laser.transparency_carriers",
+                   laser.transparency_carriers)) {
+    return;
+  }
+  laser.transparency_carriers = 0;
+  const double least_ma = laser.threshold_ma();
+  if (threshold_ma < least_ma) {
+    settings.refuse(kKey, fmt::format("= {:g} is under the {:.3g} mA that the losses alone take; "
+                                      "check that it is in mA, or raise "
+                                      "laser.differential_gain_per_ns or laser.photon_lifetime_ps",
+                                      threshold_ma, least_ma));
+  }
+  laser.transparency_carriers =
+      (threshold_ma - least_ma) * laser.carrier_lifetime_ns / kMaPerCarrierRate;
+}
+
+void apply_current(const Settings& settings, double current_ma, Laser& laser) {
+  constexpr std::string_view kKey = "laser.current_ma";
+  constexpr double kFactorTypedInAmperes = 0.004;
+  if (!given_in_ma(settings, kKey, current_ma, "laser.current_factor", laser.current_factor))
+    return;
+  laser.current_factor = current_ma / laser.threshold_ma();
+  if ((current_ma > 0 && laser.current_factor < kFactorTypedInAmperes) ||
+      laser.current_factor > declaration_of("laser.current_factor").highest) {
+    settings.refuse(kKey, fmt::format("= {:g} is {:.2g} times the threshold of {:.3g} mA; give "
+                                      "the current in mA",
+                                      current_ma, laser.current_factor, laser.threshold_ma()));
+  }
+}
 
 std::vector<Laser> lasers_from(const Settings& settings) {
   std::vector<Laser> lasers(settings.laser_count());
   for (const auto& [key, field] : kLaserFields) {
     const std::vector<double> values = settings.per_laser(key);
     for (std::size_t j = 0; j < lasers.size(); ++j) lasers[j].*field = values[j];
+  }
+  const std::vector<double> thresholds_ma = settings.per_laser("laser.threshold_ma");
+  const std::vector<double> currents_ma = settings.per_laser("laser.current_ma");
+  for (std::size_t j = 0; j < lasers.size(); ++j) {
+    apply_threshold(settings, thresholds_ma[j], lasers[j]);
+    apply_current(settings, currents_ma[j], lasers[j]);
   }
   return lasers;
 }
@@ -116,15 +170,35 @@ Modulator modulator_from(const Settings& settings) {
           .start_ns = settings.number("drive.start_ns")};
 }
 
+std::vector<Quantity> quantities_named(const std::string& name) {
+  using enum Quantity;
+  if (name == "all") return {amplitude, intensity, phase, carriers};
+  if (name == "intensity") return {intensity};
+  if (name == "phase") return {phase};
+  return {name == "carriers" ? carriers : amplitude};
+}
+
 Detector detector_from(const Settings& settings) {
   Detector detector{.lasers = settings.laser_indices("detector.lasers"),
+                    .quantities = quantities_named(settings.word("detector.quantity")),
+                    .start_ns = settings.number("run.transient_ns"),
                     .sample_ns = settings.number("run.sample_ns"),
-                    .integrating = settings.word("detector.kind") == "integrating"};
+                    .integrating = settings.word("detector.kind") == "integrating",
+                    .bandwidth_ghz = settings.number("detector.bandwidth_ghz"),
+                    .noise_photons = settings.number("detector.noise_photons")};
   if (detector.lasers.empty()) {
     detector.lasers.resize(settings.laser_count());
     std::iota(detector.lasers.begin(), detector.lasers.end(), 0);
   }
-  detector.samples = to_fs(settings.number("run.duration_ns")) / to_fs(detector.sample_ns) + 1;
+  const double duration_ns = settings.number("run.duration_ns");
+  const std::int64_t recorded_fs = to_fs(duration_ns) - to_fs(detector.start_ns);
+  if (recorded_fs < 0) {
+    settings.refuse("run.transient_ns",
+                    fmt::format("= {:g} is past the end of the run; shorten it, or raise "
+                                "run.duration_ns from {:g}",
+                                detector.start_ns, duration_ns));
+  }
+  detector.samples = recorded_fs / to_fs(detector.sample_ns) + 1;
   return detector;
 }
 
@@ -172,6 +246,8 @@ void validate_detector(const Detector& detector, std::size_t lasers) {
     throw InputError(fmt::format("cannot record laser {}; choose from 1 to {}", laser + 1, lasers));
   }
   check_range(declaration_of("run.sample_ns"), detector.sample_ns);
+  check_range(declaration_of("detector.bandwidth_ghz"), detector.bandwidth_ghz);
+  check_range(declaration_of("detector.noise_photons"), detector.noise_photons);
   const double latest = declaration_of("run.duration_ns").highest;
   const double end =
       detector.start_ns + static_cast<double>(detector.samples - 1) * detector.sample_ns;

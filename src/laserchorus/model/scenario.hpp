@@ -38,7 +38,10 @@ struct Detector {
   /// Averages over the interval that ends at each sample. The amplitude is then the root of the
   /// mean intensity, and the phase that of the mean field.
   bool integrating = false;
+  double bandwidth_ghz = 0;  ///< 0 is unlimited. This and the noise act on the intensity.
+  double noise_photons = 0;
 
+  bool is_ideal() const { return bandwidth_ghz == 0 && noise_photons == 0; }
   /// The values in one sample: every laser's first quantity, then every laser's second.
   std::size_t channels() const { return lasers.size() * quantities.size(); }
   double time_ns(std::size_t sample) const;
