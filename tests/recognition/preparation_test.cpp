@@ -26,7 +26,7 @@ Images ten_digits() {
 }
 
 ImageForm form_of(const Images& references) {
-  return judge_form({&references, 1});
+  return judge_form({&references, 1}, form_from({}));
 }
 
 /// Gives the brightness at a point from the ink there and its place across the frame, from 0 to 1.
@@ -144,7 +144,7 @@ TEST(Preparation, EnrolsPhotographsOfMixedSizesAsInk) {
     const auto paper = [](float ink, float, float) { return 0.8F - 0.6F * ink; };
     photos.push_back(photograph(digits[digit], paper, 3, 150 + 5 * digit));
   }
-  const ImageForm form = judge_form(photos);
+  const ImageForm form = judge_form(photos, form_from({}));
   EXPECT_EQ(form.preparation, Preparation::kInk);
   EXPECT_GT(cosine(prepare(photos[2], form).pixels, digits[2]), 0.9);
 }
@@ -156,7 +156,8 @@ TEST(Preparation, NeverMovesOrRedrawsBeamProfiles) {
     EXPECT_EQ(prepare(profiles, form).pixels, profiles.pixels);
     const Images larger = beams(96, 128, ground);
     EXPECT_GT(cosine(prepare(larger, form).pixels, profiles.pixels), 0.99);
-    EXPECT_EQ(judge_form(std::vector{profiles, larger}).preparation, Preparation::kResize);
+    EXPECT_EQ(judge_form(std::vector{profiles, larger}, form_from({})).preparation,
+              Preparation::kResize);
 
     form.preparation = Preparation::kOff;
     EXPECT_THAT(refusal([&] { prepare(larger, form); }), testing::HasSubstr("128 wide"));

@@ -58,15 +58,28 @@ LabelledImages read_part(InputFile image_file, InputFile label_file) {
 
 }  // namespace
 
-DataSet read_data_set(const std::filesystem::path& folder) {
+bool is_data_set(const std::filesystem::path& path) {
+  std::error_code not_a_folder;
+  const std::filesystem::directory_iterator listing(path, not_a_folder);
+  return std::any_of(begin(listing), end(listing), [](const auto& entry) {
+    const std::string name = lower_case(entry.path().filename().native());
+    return name.find("idx3") != std::string::npos && name.find("images") != std::string::npos;
+  });
+}
+
+DataSetFiles find_data_set(const std::filesystem::path& folder) {
   if (!std::filesystem::is_directory(folder)) {
     refuse_file(folder, "there is no such folder; name the one with MNIST's four IDX files");
   }
-  const auto read = [&](std::initializer_list<std::string_view> part_words) {
-    InputFile images(find_part(folder, part_words, "images"));
-    return read_part(std::move(images), InputFile(find_part(folder, part_words, "labels")));
-  };
-  return {read({"train"}), read({"t10k", "test"})};
+  return {find_part(folder, {"train"}, "images"), find_part(folder, {"train"}, "labels"),
+          find_part(folder, {"t10k", "test"}, "images"),
+          find_part(folder, {"t10k", "test"}, "labels")};
+}
+
+DataSet read_data_set(const std::filesystem::path& folder) {
+  const DataSetFiles files = find_data_set(folder);
+  return {read_part(InputFile(files.training_images), InputFile(files.training_labels)),
+          read_part(InputFile(files.test_images), InputFile(files.test_labels))};
 }
 
 DataSet built_in_sample() {

@@ -12,7 +12,16 @@ struct DataSet {
   LabelledImages test;
 };
 
-/// Reads a folder with MNIST's four IDX files, under any of their usual names, gzipped or not.
+struct DataSetFiles {
+  std::filesystem::path training_images, training_labels, test_images, test_labels;
+};
+
+/// Whether `path` is a folder of IDX files, as opposed to one of pictures.
+bool is_data_set(const std::filesystem::path& path);
+
+/// Finds MNIST's four IDX files in a folder, under any of their usual names, gzipped or not.
+DataSetFiles find_data_set(const std::filesystem::path& folder);
+
 DataSet read_data_set(const std::filesystem::path& folder);
 
 /// The sample of MNIST's training set that is built in: the first 40 images of each digit for

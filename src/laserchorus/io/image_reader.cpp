@@ -1,11 +1,11 @@
 #include "laserchorus/io/image_reader.hpp"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "laserchorus/engine/parallel.hpp"
 #include "laserchorus/error.hpp"
 #include "laserchorus/io/array_header.hpp"
 #include "laserchorus/io/picture.hpp"
@@ -57,6 +57,13 @@ void ImageReader::fill(OpenFile& opened, ImageBatch batch) const {
     ++opened.images_read;
     batch.names.push_back(single ? path : fmt::format("{}#{}", path, opened.images_read));
   }
+  const Images& images = batch.images;
+  if (form_ && !single && images.height != images.width && images.height == form_->width &&
+      images.width == form_->height) {
+    refuse_file(path,
+                "its images have the references' height and width the other way round; swap the "
+                "axes, or change the setting images.transposed");
+  }
   try {
     if (form_ && !batch.names.empty()) batch.images = prepare(std::move(batch.images), *form_);
   } catch (const InputError& error) {
@@ -69,20 +76,17 @@ void ImageReader::open_more_files() {
   while (open_.size() < kFilesAtOnce && files_opened_ < files_.size()) {
     open_.emplace_back(files_[files_opened_++]);
   }
-  const auto open_one = [this](std::size_t index) {
-    OpenFile& opened = open_[index];
-    try {
-      open(opened, InputFile(opened.file.path));
-    } catch (...) {
-      // Kept for its turn, so that the message does not depend on which thread came first.
-      opened.failure = std::current_exception();
+  parallel_ranges(open_.size(), [this](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      OpenFile& opened = open_[index];
+      try {
+        open(opened, InputFile(opened.file.path));
+      } catch (...) {
+        // Kept for its turn, so that the message does not depend on which thread came first.
+        opened.failure = std::current_exception();
+      }
     }
-  };
-  if (open_.size() == 1) {
-    open_one(0);
-  } else {
-    tbb::parallel_for(std::size_t{0}, open_.size(), open_one);
-  }
+  });
 }
 
 ImageReader::OpenFile* ImageReader::current_file() {
@@ -128,6 +132,15 @@ ImageBatch ImageReader::read_all() {
     append(all, std::move(batch));
   }
   return all;
+}
+
+void ImageReader::for_each_batch(const std::function<void(ImageBatch, const Progress&)>& use,
+                                 const Progress& progress) {
+  double done = 0;
+  for (ImageBatch batch = next(); !batch.names.empty(); batch = next()) {
+    const double before = std::exchange(done, fraction_read());
+    use(std::move(batch), part_of(progress, before, done));
+  }
 }
 
 double ImageReader::fraction_read() const {

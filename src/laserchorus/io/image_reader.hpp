@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,7 @@
 #include "laserchorus/io/image_folder.hpp"
 #include "laserchorus/io/image_source.hpp"
 #include "laserchorus/io/labels.hpp"
+#include "laserchorus/progress.hpp"
 #include "laserchorus/recognition/preparation.hpp"
 
 namespace laserchorus {
@@ -34,8 +36,9 @@ class ImageReader {
   ImageBatch next();
   /// All that is left. Refuses images of different sizes, and more than memory should hold.
   ImageBatch read_all();
-
-  double fraction_read() const;
+  /// Passes on all that is left, each batch with its part of `progress`.
+  void for_each_batch(const std::function<void(ImageBatch, const Progress&)>& use,
+                      const Progress& progress);
 
  private:
   /// A file whose next batch is read and waiting.
@@ -50,6 +53,7 @@ class ImageReader {
   void open(OpenFile& opened, InputFile file) const;
   void fill(OpenFile& opened, ImageBatch batch) const;
   void open_more_files();
+  double fraction_read() const;
   OpenFile* current_file();
   void apply_labels(ImageBatch& batch);
   const std::string& label_of_picture(const std::string& picture) const;

@@ -1,13 +1,12 @@
 find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
-find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 # These two ship no CMake package.
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
 target_link_libraries(laserchorus PRIVATE
-  JPEG::JPEG PNG::PNG TBB::tbb ZLIB::ZLIB nlohmann_json::nlohmann_json ${CSV_LIBRARY} ${EXIF_LIBRARY})
+  JPEG::JPEG PNG::PNG ZLIB::ZLIB nlohmann_json::nlohmann_json ${CSV_LIBRARY} ${EXIF_LIBRARY})
 
 target_sources(laserchorus PRIVATE
   src/laserchorus/io/aligned_text.cpp
@@ -28,6 +27,8 @@ target_sources(laserchorus PRIVATE
   src/laserchorus/io/output_file.cpp
   src/laserchorus/io/picture.cpp
   src/laserchorus/io/pixel_scale.cpp
+  src/laserchorus/io/recogniser_file.cpp
+  src/laserchorus/io/references.cpp
   src/laserchorus/io/text.cpp)
 
 # At -O2, g++ 12 vectorises only loops whose length it knows.

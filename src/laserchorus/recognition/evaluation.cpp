@@ -24,19 +24,26 @@ std::pair<double, double> Rate::interval_percent() const {
 }
 
 Confusion& Confusion::operator+=(const Confusion& other) {
-  std::ranges::transform(counts_, other.counts_, counts_.begin(), std::plus());
+  for (std::size_t truth = 0; truth < classes(); ++truth) {
+    for (const auto& [label, count] : other.rows_[truth]) rows_[truth][label] += count;
+  }
   return *this;
+}
+
+std::size_t Confusion::count(std::size_t truth, std::size_t label) const {
+  const auto found = rows_[truth].find(label);
+  return found == rows_[truth].end() ? 0 : found->second;
 }
 
 Rate Confusion::of_class(std::size_t truth) const {
   Rate rate{.correct = count(truth, truth)};
-  for (std::size_t label = 0; label < classes_; ++label) rate.trials += count(truth, label);
+  for (const auto& [label, count] : rows_[truth]) rate.trials += count;
   return rate;
 }
 
 Rate Confusion::overall() const {
   Rate total;
-  for (std::size_t truth = 0; truth < classes_; ++truth) {
+  for (std::size_t truth = 0; truth < classes(); ++truth) {
     const Rate rate = of_class(truth);
     total.correct += rate.correct;
     total.trials += rate.trials;
@@ -46,7 +53,7 @@ Rate Confusion::overall() const {
 
 Rate Confusion::worst() const {
   Rate lowest;
-  for (std::size_t truth = 0; truth < classes_; ++truth) {
+  for (std::size_t truth = 0; truth < classes(); ++truth) {
     const Rate rate = of_class(truth);
     if (rate.trials > 0 && (lowest.trials == 0 || rate.percent() < lowest.percent())) lowest = rate;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -21,14 +22,16 @@ struct Rate {
 /// How often each true class got each label.
 class Confusion {
  public:
-  explicit Confusion(std::size_t classes) : classes_(classes), counts_(classes * classes) {}
+  explicit Confusion(std::size_t classes) : rows_(classes) {}
 
-  void add(std::size_t truth, std::size_t label) { ++counts_[truth * classes_ + label]; }
+  void add(std::size_t truth, std::size_t label) { ++rows_[truth][label]; }
   Confusion& operator+=(const Confusion& other);
 
-  std::size_t classes() const { return classes_; }
-  std::size_t count(std::size_t truth, std::size_t label) const {
-    return counts_[truth * classes_ + label];
+  std::size_t classes() const { return rows_.size(); }
+  std::size_t count(std::size_t truth, std::size_t label) const;
+  /// The labels that a class got, with their counts.
+  const std::map<std::size_t, std::size_t>& labels_of(std::size_t truth) const {
+    return rows_[truth];
   }
   Rate of_class(std::size_t truth) const;
   Rate overall() const;
@@ -36,8 +39,8 @@ class Confusion {
   Rate worst() const;
 
  private:
-  std::size_t classes_;
-  std::vector<std::size_t> counts_;
+  /// Sparse, since a full matrix grows with the square of the number of classes.
+  std::vector<std::map<std::size_t, std::size_t>> rows_;
 };
 
 /// Recognises `draws` noisy copies of each image. Pass the references themselves for the closed

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <vector>
 
@@ -11,19 +12,42 @@
 #include "laserchorus/recognition/signature.hpp"
 
 namespace laserchorus {
+namespace {
 
-void add_noise(std::span<float> image, const ImageNoise& noise, std::uint64_t draw) {
-  const bool replaces = noise.kind == ImageNoiseKind::salt_and_pepper;
-  const double strongest = replaces ? 1 : 10;
+/// In the order of ImageNoiseKind.
+constexpr std::array<std::string_view, 3> kImageNoiseNames = {"gaussian", "clipped",
+                                                              "salt-and-pepper"};
+
+}  // namespace
+
+std::string_view name_of(ImageNoiseKind kind) {
+  return kImageNoiseNames.at(static_cast<std::size_t>(kind));
+}
+
+ImageNoiseKind image_noise_named(std::string_view name) {
+  const auto found = std::ranges::find(kImageNoiseNames, name);
+  if (found == kImageNoiseNames.end()) {
+    throw InputError(fmt::format(
+        "there is no image noise {:?}; give gaussian, clipped or salt-and-pepper", name));
+  }
+  return static_cast<ImageNoiseKind>(found - kImageNoiseNames.begin());
+}
+
+void validate(const ImageNoise& noise) {
+  const double strongest = noise.kind == ImageNoiseKind::salt_and_pepper ? 1 : 10;
   if (!(noise.strength >= 0 && noise.strength <= strongest)) {
     throw InputError(fmt::format("the image noise is {:g}; give 0 to {}, where 1 is full scale",
                                  noise.strength, strongest));
   }
+}
+
+void add_noise(std::span<float> image, const ImageNoise& noise, std::uint64_t draw) {
+  validate(noise);
   if (noise.strength == 0) return;
   const auto strength = static_cast<float>(noise.strength);
   const std::uint64_t key =
       mix_key(mix_key(key_of_image(image), std::bit_cast<std::uint32_t>(strength)), draw);
-  if (replaces) {
+  if (noise.kind == ImageNoiseKind::salt_and_pepper) {
     std::vector<std::uint32_t> words(image.size());
     fill_random_words(noise.seed, key, words);
     for (std::size_t i = 0; i < image.size(); ++i) {

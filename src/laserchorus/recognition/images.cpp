@@ -3,12 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
+#include "laserchorus/engine/random.hpp"
 #include "laserchorus/error.hpp"
 
 namespace laserchorus {
+
+void LabelledImages::add(const LabelledImages& other, std::size_t image) {
+  images.height = other.images.height;
+  images.width = other.images.width;
+  const std::span<const float> pixels = other.images[image];
+  images.pixels.insert(images.pixels.end(), pixels.begin(), pixels.end());
+  labels.push_back(other.labels[image]);
+}
 
 std::vector<std::string> classes_of(const std::vector<std::string>& labels) {
   const std::set<std::string> distinct(labels.begin(), labels.end());
@@ -43,12 +53,27 @@ LabelledImages take_per_class(const LabelledImages& all, std::size_t count, std:
   std::map<std::string_view, std::size_t> seen;
   for (std::size_t image = 0; image < all.labels.size(); ++image) {
     const std::size_t place = seen[all.labels[image]]++;
-    if (place < skip || place - skip >= count) continue;
-    const std::span<const float> pixels = all.images[image];
-    taken.images.pixels.insert(taken.images.pixels.end(), pixels.begin(), pixels.end());
-    taken.labels.push_back(all.labels[image]);
+    if (place >= skip && place - skip < count) taken.add(all, image);
   }
   return taken;
+}
+
+Split split_by_class(const LabelledImages& all, double share, std::uint64_t seed) {
+  std::map<std::string_view, std::vector<std::size_t>> members;
+  for (std::size_t image = 0; image < all.labels.size(); ++image) {
+    members[all.labels[image]].push_back(image);
+  }
+  Split split;
+  for (auto& [label, images] : members) {
+    std::ranges::sort(images, {},
+                      [seed](std::size_t image) { return mix_key(mix_key(0, seed), image); });
+    const auto wanted = static_cast<std::size_t>(std::round(share * double(images.size())));
+    const std::size_t held_out = std::min(std::max<std::size_t>(wanted, 1), images.size() - 1);
+    for (std::size_t place = 0; place < images.size(); ++place) {
+      (place < held_out ? split.held_out : split.references).add(all, images[place]);
+    }
+  }
+  return split;
 }
 
 }  // namespace laserchorus

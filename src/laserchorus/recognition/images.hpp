@@ -32,6 +32,9 @@ struct Images {
 struct LabelledImages {
   Images images;
   std::vector<std::string> labels;
+
+  /// Copies one image of `other`, which has the same size, to the end.
+  void add(const LabelledImages& other, std::size_t image);
 };
 
 /// The distinct labels in order: whole numbers by value, then the rest by their bytes.
@@ -43,5 +46,13 @@ std::vector<std::uint32_t> class_indices(const std::vector<std::string>& labels,
 
 /// Up to `count` images of each class, after skipping its first `skip`, in their given order.
 LabelledImages take_per_class(const LabelledImages& all, std::size_t count, std::size_t skip = 0);
+
+struct Split {
+  LabelledImages references;
+  LabelledImages held_out;
+};
+
+/// Holds out a random `share` of each class: at least one image, and never all of them.
+Split split_by_class(const LabelledImages& all, double share, std::uint64_t seed);
 
 }  // namespace laserchorus

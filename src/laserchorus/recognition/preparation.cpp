@@ -3,14 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "laserchorus/engine/parallel.hpp"
 #include "laserchorus/error.hpp"
 #include "laserchorus/recognition/ink.hpp"
 
 namespace laserchorus {
 namespace {
 
+/// In the order of Preparation.
+constexpr std::array<std::string_view, 4> kPreparationWords = {"auto", "off", "resize", "ink"};
+constexpr std::size_t kLargestFormArea = std::size_t{1} << 24;
 constexpr std::size_t kJudgedImages = 60;
 /// References up to this area are used as they are. Larger ones would only make signatures long.
 constexpr std::size_t kLargestKeptArea = std::size_t{256} * 256;
@@ -152,7 +157,7 @@ bool adopt_ink_form(std::vector<Raster> sample, ImageForm& form) {
   const bool one_size = quantile(boxes, 0.25) > 0.88 * quantile(boxes, 0.9) &&
                         quantile(boxes, 0) > kSmallestInForm * measured.ink_box &&
                         measured.ink_box < 0.95;
-  if (!one_size || 5 * blobs > sample.size()) return false;
+  if (!one_size || measured.ink_box < 0.3 || 5 * blobs > sample.size()) return false;
   form = measured;
   return true;
 }
@@ -183,7 +188,36 @@ void choose_size(const std::vector<Raster>& sample, ImageForm& form) {
 
 }  // namespace
 
-ImageForm judge_form(std::span<const Images> references, ImageForm wanted) {
+ImageForm form_from(const Settings& settings) {
+  const auto word = std::ranges::find(kPreparationWords, settings.word("images.preparation"));
+  const ImageForm form{.preparation = Preparation(word - kPreparationWords.begin()),
+                       .height = settings.integer("images.height"),
+                       .width = settings.integer("images.width"),
+                       .dark_ink = settings.word("images.ink") == "dark",
+                       .ink_box = settings.number("images.ink_box"),
+                       .ink_stroke = settings.number("images.ink_stroke")};
+  if ((form.height == 0) != (form.width == 0)) {
+    settings.refuse(form.height == 0 ? "images.width" : "images.height",
+                    "is given alone; give both images.height and images.width");
+  }
+  if (form.height * form.width > kLargestFormArea) {
+    settings.refuse("images.height", fmt::format("times images.width is over {} pixels, the limit",
+                                                 kLargestFormArea));
+  }
+  return form;
+}
+
+void record_form(const ImageForm& form, Settings& settings) {
+  settings.set("images.preparation",
+               std::string(kPreparationWords.at(std::size_t(form.preparation))));
+  settings.set("images.height", static_cast<double>(form.height));
+  settings.set("images.width", static_cast<double>(form.width));
+  settings.set("images.ink", std::string(form.dark_ink ? "dark" : "light"));
+  settings.set("images.ink_box", form.ink_box);
+  settings.set("images.ink_stroke", form.ink_stroke);
+}
+
+ImageForm judge_form(std::span<const Images> references, const ImageForm& wanted) {
   const std::vector<Raster> sample = spread_over(references);
   const Raster& first = sample.at(0);
   const bool one_size = std::all_of(references.begin(), references.end(), [&](const Images& batch) {
@@ -215,11 +249,13 @@ Images prepare(Images images, const ImageForm& form) {
         images.width, images.height, form.width, form.height));
   }
   Images prepared{form.height, form.width};
-  prepared.pixels.reserve(images.count() * prepared.area());
-  for (std::size_t index = 0; index < images.count(); ++index) {
-    const Raster result = prepare_one(raster_of(images, index), form);
-    prepared.pixels.insert(prepared.pixels.end(), result.values.begin(), result.values.end());
-  }
+  prepared.pixels.resize(images.count() * prepared.area());
+  parallel_ranges(images.count(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      std::ranges::copy(prepare_one(raster_of(images, index), form).values,
+                        prepared[index].begin());
+    }
+  });
   return prepared;
 }
 

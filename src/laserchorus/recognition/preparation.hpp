@@ -4,6 +4,7 @@
 #include <span>
 
 #include "laserchorus/recognition/images.hpp"
+#include "laserchorus/settings/settings.hpp"
 
 namespace laserchorus {
 
@@ -20,15 +21,19 @@ struct ImageForm {
   std::size_t height = 0;  ///< 0 until judged.
   std::size_t width = 0;
 
-  // For kInk. The defaults are MNIST's.
+  // For kInk.
   bool dark_ink = false;
-  double ink_box = 20.0 / 28;  ///< A symbol's longer side over the image's shorter one.
-  double ink_stroke = 0.135;   ///< The breadth of a stroke over the symbol's longer side.
+  double ink_box = 0;     ///< A symbol's longer side over the image's shorter one.
+  double ink_stroke = 0;  ///< The breadth of a stroke over the symbol's longer side.
 };
+
+/// The form as the `[images]` settings have it.
+ImageForm form_from(const Settings& settings);
+void record_form(const ImageForm& form, Settings& settings);
 
 /// Fills in what `wanted` leaves open, from some of the references, which may differ in size.
 /// References of one modest size set the form themselves, and `prepare` will not change them.
-ImageForm judge_form(std::span<const Images> references, ImageForm wanted = {});
+ImageForm judge_form(std::span<const Images> references, const ImageForm& wanted);
 
 /// Brings images to a judged form. One that is in it already, noisy or not, stays bit for bit.
 Images prepare(Images images, const ImageForm& form);
