@@ -1,9 +1,13 @@
 find_package(CLI11 REQUIRED)
 add_executable(command
   src/cli/command.cpp
+  src/cli/enroll.cpp
+  src/cli/evaluate.cpp
   src/cli/main.cpp
   src/cli/preset.cpp
   src/cli/progress_bar.cpp
+  src/cli/recogniser_source.cpp
+  src/cli/recognize.cpp
   src/cli/reproduce.cpp
   src/cli/simulate.cpp)
 set_target_properties(command PROPERTIES OUTPUT_NAME laserchorus)

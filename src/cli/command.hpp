@@ -37,7 +37,10 @@ struct Command {
   std::function<void(const Common&)> run;
 };
 
+Command enroll_command();
+Command evaluate_command();
 Command preset_command();
+Command recognize_command();
 Command reproduce_command();
 Command simulate_command();
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "laserchorus/experiments/assessment.hpp"
+#include "laserchorus/report/page.hpp"
+
+namespace laserchorus {
+
+Page assessment_page(const Assessment& assessment);
+
+}  // namespace laserchorus
