@@ -74,7 +74,11 @@ void Bundle<T>::load_parameters(const Scenario& scenario, int run) {
   }
   for (std::size_t wire = 0; wire < links.size(); ++wire) {
     const Link& link = links[plan_.link_of_wire[wire]];
-    const std::complex<double> weight = link_weight(link, lasers[link.to]);
+    std::complex<double> weight = link_weight(link, lasers[link.to]);
+std::complex<double> shared = 1;
+if (plan_.alike[link.to] != 0) std::swap(weight, shared);
+at(link.to, kSharedWeightX, run) = static_cast<T>(shared.real());
+at(link.to, kSharedWeightY, run) = static_cast<T>(shared.imag());
     memory_.weights[2 * wire * shape_.runs + run] = static_cast<T>(weight.real());
     memory_.weights[(2 * wire + 1) * shape_.runs + run] = static_cast<T>(weight.imag());
   }

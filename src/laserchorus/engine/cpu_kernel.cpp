@@ -23,19 +23,25 @@ namespace laserchorus::HWY_NAMESPACE {
 template <class T>
 constexpr int kLanes = 2 * static_cast<int>(hn::MaxLanes(hn::ScalableTag<T>()));
 
+// Without vectors there is nothing to gain from lasers side by side.
+constexpr bool kHasVectors = HWY_TARGET != HWY_SCALAR;
+
 int lanes_of(Precision precision) {
   return precision == Precision::float32 ? kLanes<float> : kLanes<double>;
 }
 
+Shape shape_of(Precision precision, bool one_run, std::size_t lasers) {
+  if (!one_run || !kHasVectors) return {lanes_of(precision), 1};
+  return {1, lasers <= kTerms ? kTerms : std::max(kTerms, lanes_of(precision))};
+}
+
 template <class T>
 void run_shape(const Program& program, Shape shape, const Memory<T>& memory) {
-  if (shape.runs > 1) {
-    Rounds<Layout<T, kLanes<T>, 1>>::run(program, memory);
-  } else if (shape.lasers_per_group == kTerms) {
-    Rounds<Layout<T, 1, kTerms>>::run(program, memory);
-  } else {
-    Rounds<Layout<T, 1, std::max(kTerms, kLanes<T>)>>::run(program, memory);
+  if constexpr (kHasVectors) {
+    if (shape.lasers_per_group == kTerms) return Rounds<Layout<T, 1, kTerms>>::run(program, memory);
+    if (shape.runs == 1) return Rounds<Layout<T, 1, std::max(kTerms, kLanes<T>)>>::run(program, memory);
   }
+  Rounds<Layout<T, kLanes<T>, 1>>::run(program, memory);
 }
 
 void run_single(const Program& program, Shape shape, const Memory<float>& memory) {
@@ -73,17 +79,16 @@ class FlushToZero {
 
 }  // namespace
 
-HWY_EXPORT(lanes_of);
+HWY_EXPORT(shape_of);
 HWY_EXPORT(run_single);
 HWY_EXPORT(run_double);
 
 int cpu_lanes(Precision precision) {
-  return HWY_DYNAMIC_DISPATCH(lanes_of)(precision);
+  return HWY_DYNAMIC_DISPATCH(shape_of)(precision, false, 0).runs;
 }
 
 Shape cpu_shape(Precision precision, int runs, std::size_t lasers) {
-  if (runs > 1) return {runs, 1};
-  return {1, lasers <= kTerms ? kTerms : std::max(kTerms, cpu_lanes(precision))};
+  return HWY_DYNAMIC_DISPATCH(shape_of)(precision, runs == 1, lasers);
 }
 
 void run_on_cpu(const Program& program, Shape shape, const Memory<float>& memory) {

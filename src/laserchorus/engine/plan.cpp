@@ -6,6 +6,7 @@
 #include <bit>
 #include <numeric>
 #include <queue>
+#include <utility>
 
 #include "laserchorus/error.hpp"
 
@@ -20,6 +21,17 @@ constexpr std::int64_t kMostStepsOfLead = 16;
 bool is_detuned(const Network& network) {
   return std::ranges::any_of(network.lasers,
                              [](const Laser& laser) { return laser.detuning_ghz != 0; });
+}
+
+/// Links of one weight into a laser can be added first, and weighed once.
+std::vector<std::uint8_t> links_alike(const Network& network) {
+  std::vector<std::uint8_t> alike(network.lasers.size(), 1);
+  std::vector<const Link*> previous(network.lasers.size());
+  for (const Link& link : network.links) {
+    const Link* other = std::exchange(previous[link.to], &link);
+    if (other != nullptr && (other->strength_per_ns != link.strength_per_ns || other->phase_rad != link.phase_rad)) alike[link.to] = 0;
+  }
+  return alike;
 }
 
 bool needs_whole_state(const Detector& detector) {
@@ -47,7 +59,8 @@ std::vector<std::int64_t> timing_key(const Scenario& scenario, std::size_t drive
   const auto bits = [](double value) { return std::bit_cast<std::int64_t>(value); };
   add(network.lasers.size(), network.links.size(), is_detuned(network), drive_rows);
   for (const Link& link : network.links) add(link.from, link.to, to_fs(link.delay_ns));
-  add(modulator.modulation, bits(modulator.hold_ns), bits(modulator.start_ns));
+  for (const std::uint8_t same : links_alike(network)) add(same);
+add(modulator.modulation, bits(modulator.hold_ns), bits(modulator.start_ns));
   add(solver.noise == Noise::off, solver.precision(), bits(solver.tolerance), bits(solver.step_ps));
   add(bits(detector.start_ns), bits(detector.sample_ns), detector.samples, detector.integrating,
       detector.lasers.size());
@@ -78,6 +91,7 @@ void Plan::connect() {
   });
   first_wire.assign(all_lasers.size() + 1, 0);
   emits.assign(all_lasers.size(), 0);
+alike = links_alike(scenario.network);
   for (const std::size_t index : link_of_wire) {
     const Link& link = links[index];
     wires.push_back(
@@ -162,7 +176,7 @@ Program Plan::program() const {
           .wires = wires.data(),
           .stop = stop.data(),
           .tap = tap.data(),
-          .emits = emits.data()};
+          .emits = emits.data(), .alike = alike.data()};
 }
 
 }  // namespace laserchorus

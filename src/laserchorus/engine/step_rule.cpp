@@ -20,7 +20,7 @@ constexpr double kUsualTolerance = 1e-3;
 // Calibrated at the usual tolerance on random networks, by benchmarks/accuracy.cpp.
 constexpr double kUsualTurn = 1.7;
 constexpr double kRingingShare = 0.5;
-constexpr double kLastTermPerTolerance = 1;
+constexpr double kLastTermPerTolerance = 3;
 
 // A dark laser holds nothing but noise, whose level is right only if a step resolves its decay.
 constexpr double kDarkShare = 2;

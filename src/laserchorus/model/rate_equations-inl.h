@@ -10,91 +10,97 @@
 
 namespace laserchorus::LASERCHORUS_TARGET {
 
+/// One term of the series of the state, or of its rate of change.
 template <class V>
-struct Rates {
+struct Term {
   V x, y, n;
 };
 
-/// Term k of the rates follows from terms 0 to k of the state. Term 0 is the plain equations.
-/// `constant(name)` gives a RateConstant. Every sum takes the newest term last, as it is the one
-/// that the processor waits for.
-template <class V, int Terms, class Constants>
+/// Term k of the rates follows from terms 0 to k of the state; term 0 is the plain equations. Time
+/// is counted in a unit of the caller's choice.
+template <class V, int Terms>
 struct RateEquations {
-  Constants constant;
-  V x[Terms + 1], y[Terms + 1], n[Terms + 1];
-  V q[Terms], r[Terms];
-  V half_gain, gain_slope, saturation_slope, detuned_r;
+  V x[Terms], y[Terms], q[Terms], r[Terms];
+  V alpha, gain_slope, saturation_slope, unsaturated, half_gain, carrier_loss;
+  V detuned_r, detuning_y;
 
-  /// `injected_x` and `injected_y` are term K of F. The pump is constant, so only term 0 uses it.
+  /// `constant(name)` gives a RateConstant. `injected_x` and `injected_y` are F times the unit.
+  template <bool Detuned, class Constants>
+  LASERCHORUS_INLINE Term<V> first_rates(const Constants& constant, const V& unit_ns, const V& pump,
+                                         const Term<V>& state, V injected_x, V injected_y) {
+    x[0] = state.x;
+    y[0] = state.y;
+    q[0] = V(0.5) * fma(x[0], x[0], y[0] * y[0]);
+    const V half_loss = unit_ns * constant(kHalfLoss);
+    const V decay = unit_ns * constant(kDecay);
+    alpha = constant(kAlpha);
+    unsaturated = V(1) / fma(constant(kSaturation), q[0], V(1));
+    gain_slope = unit_ns * constant(kGain) * unsaturated;
+    saturation_slope = constant(kSaturation) * unsaturated;
+    r[0] = fnma(saturation_slope, half_loss * q[0], gain_slope * state.n);
+    half_gain = r[0] + half_loss;
+    carrier_loss = fma(gain_slope, q[0], decay);
+    detuned_r = Detuned ? fma(unit_ns, constant(kDetuningX), r[0]) : r[0];
+    detuning_y = Detuned ? unit_ns * constant(kDetuningY) : V(0);
+    add_own_rate<Detuned>(state, injected_x, injected_y);
+    return chirped(injected_x, injected_y, fnma(half_gain, q[0], fnma(decay, state.n, unit_ns * pump)));
+  }
+
+  /// Each sum takes the newest term last, as that is the one that the processor waits for.
   template <int K, bool Detuned>
-  LASERCHORUS_INLINE Rates<V> term(V injected_x, V injected_y, V pump) {
-    q[K] = half_photons<K>();
-    const V emission = K == 0 ? first_gain() : next_gain<K>();
-    V a = injected_x;
-    V b = injected_y;
+  LASERCHORUS_INLINE Term<V> rates(const Term<V>& state, V a, V b) {
+    x[K] = state.x;
+    y[K] = state.y;
+    // Term K of three products: E·E* in `photons`, r·E in `a` and `b`, and G·q in `emission`, which
+    // serves both the quotient for r and the carriers.
+    constexpr int kMiddle = K / 2;
+    V photons = fma(x[kMiddle], x[K - kMiddle], y[kMiddle] * y[K - kMiddle]);
+    if constexpr (K % 2 == 0) photons = V(0.5) * photons;
+    V emission = V(0);
     LASERCHORUS_UNROLL
-    for (int i = 1; i < K; ++i) {
-      a = fma(r[i], x[K - i], a);
-      b = fma(r[i], y[K - i], b);
+    for (int i = kMiddle; i >= 1; --i) {
+      const int j = K - i;
+      if (i < kMiddle) photons = fma(x[i], x[j], fma(y[i], y[j], photons));
+      a = fma(r[i], x[j], a);
+      b = fma(r[i], y[j], b);
+      emission = i == kMiddle ? r[i] * q[j] : fma(r[i], q[j], emission);
+      if (i == j) continue;
+      a = fma(r[j], x[i], a);
+      b = fma(r[j], y[i], b);
+      emission = fma(r[j], q[i], emission);
     }
-    if constexpr (Detuned) {
-      a = fnma(constant(kDetuningY), y[K], a);
-      b = fma(constant(kDetuningY), x[K], b);
-    }
-    a = fma(detuned_r, x[K], a);
-    b = fma(detuned_r, y[K], b);
-    if constexpr (K > 0) {
-      a = fma(r[K], x[0], a);
-      b = fma(r[K], y[0], b);
-    }
-    const V alpha = constant(kAlpha);
-    return {fnma(alpha, b, a), fma(alpha, a, b),
-            K == 0 ? fnma(constant(kDecay), n[0], pump - emission)
-                   : fnms(constant(kDecay), n[K], emission)};
+    q[K] = K > 1 ? fma(x[0], x[K], fma(y[0], y[K], photons)) : photons;
+    emission = K > 1 ? fma(half_gain, q[K], emission) : half_gain * q[K];
+    r[K] = fnma(saturation_slope, emission, gain_slope * state.n);
+    add_own_rate<Detuned>(state, a, b);
+    return chirped(fma(r[K], x[0], a), fma(r[K], y[0], b),
+                   fnms(unsaturated, emission, carrier_loss * state.n));
   }
 
   /// The variance that spontaneous emission adds to each quadrature in 1 ns.
-  LASERCHORUS_INLINE V diffusion() const {
-    return max(fma(constant(kDiffusionPerCarrier), n[0], constant(kDiffusion)), V(0));
+  template <class Constants>
+  static LASERCHORUS_INLINE V diffusion(const Constants& constant, const V& n) {
+    return max(fma(constant(kDiffusionPerCarrier), n, constant(kDiffusion)), V(0));
   }
 
-  /// The squared size of the field's own complex rate, once term 0 is known.
-  LASERCHORUS_INLINE V squared_field_rate() const {
-    const V detuning = constant(kDetuningY);
-    return fma(constant(kAlpha), constant(kAlpha), V(1)) *
-           fma(detuned_r, detuned_r, detuning * detuning);
+  /// The squared size of the complex rate at which the field changes by itself.
+  LASERCHORUS_INLINE V squared_own_rate() const {
+    return fma(alpha, alpha, V(1)) * fma(detuned_r, detuned_r, detuning_y * detuning_y);
   }
 
  private:
-  template <int K>
-  LASERCHORUS_INLINE V half_photons() const {
-    constexpr int kMiddle = K / 2;
-    V sum = fma(x[kMiddle], x[K - kMiddle], y[kMiddle] * y[K - kMiddle]);
-    if constexpr (K % 2 == 0) sum = sum * V(0.5);
-    LASERCHORUS_UNROLL
-    for (int i = kMiddle - 1; i >= 0; --i) sum = fma(x[i], x[K - i], fma(y[i], y[K - i], sum));
-    return sum;
+  template <bool Detuned>
+  LASERCHORUS_INLINE void add_own_rate(const Term<V>& state, V& a, V& b) const {
+    if constexpr (Detuned) {
+      a = fnma(detuning_y, state.y, a);
+      b = fma(detuning_y, state.x, b);
+    }
+    a = fma(detuned_r, state.x, a);
+    b = fma(detuned_r, state.y, b);
   }
 
-  /// Finds r[0], with the only division, and returns the stimulated emission.
-  LASERCHORUS_INLINE V first_gain() {
-    const V unsaturated = V(1) / fma(constant(kSaturation), q[0], V(1));
-    gain_slope = constant(kGain) * unsaturated;
-    saturation_slope = constant(kSaturation) * unsaturated;
-    r[0] = fnma(saturation_slope, constant(kHalfLoss) * q[0], gain_slope * n[0]);
-    half_gain = r[0] + constant(kHalfLoss);
-    detuned_r = r[0] + constant(kDetuningX);
-    return half_gain * q[0];
-  }
-
-  /// The quotient for r[K] and the stimulated emission share one sum.
-  template <int K>
-  LASERCHORUS_INLINE V next_gain() {
-    V known = (K > 1 ? r[K > 1 ? K - 1 : 0] : half_gain) * q[K > 0 ? 1 : 0];
-    LASERCHORUS_UNROLL
-    for (int i = 2; i <= K; ++i) known = fma(i < K ? r[K - i] : half_gain, q[i], known);
-    r[K] = fnma(saturation_slope, known, gain_slope * n[K]);
-    return fma(r[K], q[0], known);
+  LASERCHORUS_INLINE Term<V> chirped(const V& a, const V& b, const V& carrier_rate) const {
+    return {fnma(alpha, b, a), fma(alpha, a, b), carrier_rate};
   }
 };
 

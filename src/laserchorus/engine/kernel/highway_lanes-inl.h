@@ -100,35 +100,50 @@ LASERCHORUS_INLINE Lanes<T, Width> rotate_left(const Lanes<T, Width>& a) {
 
 #undef LASERCHORUS_EACH_PART
 
-/// Transposes a square of kTerms rows. `from(i)` and `to(i)` give the address of row i.
+#if HWY_TARGET != HWY_SCALAR
+/// Joins 16 bytes each of as many rows as fit, evenly spaced from `row` on, into one vector.
+template <class Tag, class From>
+LASERCHORUS_INLINE hn::Vec<Tag> join_rows(Tag tag, const From& from, int row, int column) {
+  constexpr int kInTag = static_cast<int>(hn::MaxLanes(Tag()));
+  if constexpr (kInTag * sizeof(hn::TFromD<Tag>) == 16) {
+    return hn::LoadU(tag, from(row) + column);
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, join_rows(half, from, row + kInTag / 2, column),
+                       join_rows(half, from, row, column));
+  }
+}
+#endif
+
+/// Transposes a square of kTerms rows. `from(i)` and `to(i)` give the address of row i. The loads
+/// cross the vector's 16-byte blocks, which leaves only the cheap shuffles within them.
 template <class T, class From, class To>
-LASERCHORUS_INLINE void transpose(const From& from, const To& to) {
+LASERCHORUS_INLINE void transpose([[maybe_unused]] const From& from, [[maybe_unused]] const To& to) {
+#if HWY_TARGET != HWY_SCALAR
   using Tag = typename Lanes<T, kTerms>::Tag;
-  constexpr int kSide = Lanes<T, kTerms>::kPerPart;
+  constexpr int kSide = 16 / sizeof(T);
   LASERCHORUS_UNROLL
-  for (int tile = 0; tile < kTerms * kTerms / (kSide * kSide); ++tile) {
-    const int row = tile * kSide / kTerms * kSide;
-    const int column = tile * kSide % kTerms;
+  for (int tile = 0; tile < Lanes<T, kTerms>::kParts * kTerms / kSide; ++tile) {
+    const int row = tile / (kTerms / kSide) * Lanes<T, kTerms>::kPerPart;
+    const int column = tile % (kTerms / kSide) * kSide;
     hn::Vec<Tag> rows[kSide];
     LASERCHORUS_UNROLL
-    for (int i = 0; i < kSide; ++i) rows[i] = hn::LoadU(Tag(), from(row + i) + column);
-#if HWY_TARGET != HWY_SCALAR
-    // Dealing the lanes out into evens and odds, log2(side) times over, transposes a square.
+    for (int i = 0; i < kSide; ++i) rows[i] = join_rows(Tag(), from, row + i, column);
     LASERCHORUS_UNROLL
-    for (int dealt = 1; dealt < kSide; dealt *= 2) {
+    for (int shuffled = 1; shuffled < kSide; shuffled *= 2) {
       hn::Vec<Tag> next[kSide];
       LASERCHORUS_UNROLL
       for (std::ptrdiff_t i = 0; i < kSide / 2; ++i) {
-        next[i] = hn::ConcatEven(Tag(), rows[2 * i + 1], rows[2 * i]);
-        next[i + kSide / 2] = hn::ConcatOdd(Tag(), rows[2 * i + 1], rows[2 * i]);
+        next[2 * i] = hn::InterleaveLower(Tag(), rows[i], rows[i + kSide / 2]);
+        next[2 * i + 1] = hn::InterleaveUpper(Tag(), rows[i], rows[i + kSide / 2]);
       }
       LASERCHORUS_UNROLL
       for (int i = 0; i < kSide; ++i) rows[i] = next[i];
     }
-#endif
     LASERCHORUS_UNROLL
     for (int i = 0; i < kSide; ++i) hn::StoreU(rows[i], Tag(), to(column + i) + row);
   }
+#endif
 }
 
 }  // namespace laserchorus::HWY_NAMESPACE

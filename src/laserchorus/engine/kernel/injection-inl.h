@@ -28,24 +28,12 @@ class Injection {
     int arrived = end;
     while (arrived > first && program.wires[arrived - 1].lag > step.start) --arrived;
 
-    // As many spans at a time as the registers hold.
-    constexpr int kAtOnce = L::kSpans > 1 ? 2 : 1;
-    const SpanRows total{into};
-    for (int span = 0; span < L::kSpans; span += kAtOnce) {
-      Complex<Span> sums[kAtOnce];
-      LASERCHORUS_UNROLL
-      for (auto& sum : sums) sum = {Span(0), Span(0)};
-      for (int wire = first; wire < arrived; ++wire) {
-        const std::int64_t index = step.first_block + program.wires[wire].block_offset;
-        const SpanRows source{layout.block(index < 0 ? index + program.history_blocks : index)};
-        const Complex<Span> weight = weight_of(layout, wire);
-        LASERCHORUS_UNROLL
-        for (int i = 0; i < kAtOnce; ++i) sums[i].add_product(weight, read(source, span + i));
-      }
-      LASERCHORUS_UNROLL
-      for (int i = 0; i < kAtOnce; ++i) write(total, span + i, sums[i]);
+    if (program.alike[laser] != 0) {
+      sum_arrived<false>(layout, first, arrived, step, {into});
+    } else {
+      sum_arrived<true>(layout, first, arrived, step, {into});
     }
-    if (arrived < end) add_prepared(layout, arrived, end, step, into);
+    if (arrived < end) add_prepared(layout, program.alike[laser] != 0, arrived, end, step, into);
   }
 
   /// Off the lattice, the block gets the injection's values at the nodes. `fit` makes them a
@@ -53,7 +41,7 @@ class Injection {
   static LASERCHORUS_OUTLINE void sum_at_nodes(const L& layout, const Step& step, T* into) {
     const Program& program = layout.program;
     const SpanRows total{into};
-    for (int span = 0; span < L::kSpans; ++span) write(total, span, {Span(0), Span(0)});
+    for (int span = 0; span < L::kLinkSpans; ++span) write(total, span, {Span(0), Span(0)});
     for (std::uint32_t index = step.first_piece; index < step.end_piece; ++index) {
       const Piece piece = program.pieces[index];
       const SpreadRows source{piece.block == Piece::kPrepared
@@ -65,8 +53,8 @@ class Injection {
         const Span inside = inside_of(piece);
         const Span at = masked(fma(nodes_of(span), Span(piece.scale), Span(piece.offset)), inside);
         Complex<Span> sum = read(total, span);
-        sum.add_product(weight, {masked(polynomial_at(at, source, 0), inside),
-                                 masked(polynomial_at(at, source, kTerms), inside)});
+        sum.add_product(weight, {masked(series_at<kLinkTerms>(at, source, 0), inside),
+                                 masked(series_at<kLinkTerms>(at, source, kTerms), inside)});
         write(total, span, sum);
       }
     }
@@ -103,7 +91,37 @@ class Injection {
     block.set(L::kSpans + span, value.y);
   }
 
-  static LASERCHORUS_INLINE Span nodes_of(int span) {
+  template <bool Weighted>
+static LASERCHORUS_INLINE void sum_arrived(const L& layout, int first, int end, const Step& step, SpanRows total) {
+    const Wire* const wires = layout.program.wires;
+    const std::int64_t now = step.first_block;
+    const std::int64_t ring = layout.program.history_blocks;
+    T* const history = layout.memory.history;
+    constexpr int kAtOnce = L::kSpans == 1 ? 1 : Weighted ? 2 : 3;  // As many as the registers hold.
+    LASERCHORUS_UNROLL
+    for (int span = 0; span < L::kLinkSpans; span += kAtOnce) {
+      Complex<Span> sums[kAtOnce];
+      LASERCHORUS_UNROLL
+      for (auto& sum : sums) sum = {Span(0), Span(0)};
+      for (int wire = first; wire < end; ++wire) {
+        const std::int64_t block = now + wires[wire].block_offset;
+        const SpanRows source{history + (block < 0 ? block + ring : block) * L::kBlockSize};
+        LASERCHORUS_UNROLL
+        for (int i = 0; i < kAtOnce; ++i) {
+          const Complex<Span> light = read(source, span + i);
+          if constexpr (Weighted) {
+            sums[i].add_product(weight_of(layout, wire), light);
+          } else {
+            sums[i] = {sums[i].x + light.x, sums[i].y + light.y};
+          }
+        }
+      }
+      LASERCHORUS_UNROLL
+      for (int i = 0; i < kAtOnce; ++i) write(total, span + i, sums[i]);
+    }
+}
+
+static LASERCHORUS_INLINE Span nodes_of(int span) {
     static constexpr T kAt[kTerms] = {T(node_at(0)), T(node_at(1)), T(node_at(2)),
                                       T(node_at(3)), T(node_at(4)), T(node_at(5))};
     return L::kSpans == 1 ? Span::load(kAt) : Span(kAt[span]);
@@ -167,7 +185,7 @@ class Injection {
     }
     const PerRun turn = PerRun::load(detuning) * PerRun(step.length_ns);
     LASERCHORUS_UNROLL
-    for (int k = 0; k < kTerms; ++k) {
+    for (int k = 0; k < kLinkTerms; ++k) {
       block.set(k, term.x);
       block.set(kTerms + k, term.y);
       term = {term.y * (turn * PerRun(-1.0 / (k + 1))), term.x * (turn * PerRun(1.0 / (k + 1)))};
@@ -175,7 +193,7 @@ class Injection {
     return block.first;
   }
 
-  static LASERCHORUS_OUTLINE void add_prepared(const L& layout, int first, int end,
+  static LASERCHORUS_OUTLINE void add_prepared(const L& layout, bool alike, int first, int end,
                                                const Step& step, T* into) {
     const Program& program = layout.program;
     if (!program.detuned) {  // The light is constant, so only the first term gains.
@@ -183,7 +201,8 @@ class Injection {
       Complex<PerRun> sum{total(0), total(kTerms)};
       for (int wire = first; wire < end; ++wire) {
         const RunRows weight{layout.memory.weights + std::ptrdiff_t{wire} * 2 * L::kRuns};
-        sum.add_product({weight(0), weight(1)}, prepared_field(layout, program.wires[wire].source));
+        const Complex<PerRun> light = prepared_field(layout, program.wires[wire].source);
+if (alike) { sum = {sum.x + light.x, sum.y + light.y}; } else { sum.add_product({weight(0), weight(1)}, light); }
       }
       total.set(0, sum.x);
       total.set(kTerms, sum.y);
@@ -191,7 +210,7 @@ class Injection {
     }
     for (int wire = first; wire < end; ++wire) {
       const SpanRows source{prepared_block(layout, program.wires[wire], step)};
-      for (int span = 0; span < L::kSpans; ++span) {
+      for (int span = 0; span < L::kLinkSpans; ++span) {
         Complex<Span> sum = read({into}, span);
         sum.add_product(weight_of(layout, wire), read(source, span));
         write({into}, span, sum);

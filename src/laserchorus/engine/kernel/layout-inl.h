@@ -22,7 +22,8 @@ struct Layout {
   static constexpr int kWidth = Runs * LasersPerGroup;
   static constexpr int kTermsPerSpan = Runs == 1 ? kTerms : 1;
   static constexpr int kSpans = kTerms / kTermsPerSpan;
-  static constexpr std::ptrdiff_t kBlockSize = std::ptrdiff_t{kBlockRows} * Runs;
+  static constexpr int kLinkSpans = Runs == 1 ? 1 : kLinkTerms;
+static constexpr std::ptrdiff_t kBlockSize = std::ptrdiff_t{kBlockRows} * Runs;
   using PerRun = Lanes<T, Runs>;
   using RunRows = Rows<T, Runs>;
   using Span = Lanes<T, Runs * kTermsPerSpan>;
@@ -62,24 +63,18 @@ struct Layout {
   LASERCHORUS_INLINE T* spare_block() const { return scratch(3); }
 };
 
-/// The polynomial whose terms are `term(first)` onwards.
-template <class V, class Term>
-LASERCHORUS_INLINE V polynomial_at(const V& at, const Term& term, int first) {
-  V value = term(first + kTerms - 1);
+/// The value of a series whose terms are `term(first)` onwards, as links or as detectors see it.
+template <int Terms, class V, class TermOf>
+LASERCHORUS_INLINE V series_at(const V& at, const TermOf& term, int first) {
+  V terms[Terms];
   LASERCHORUS_UNROLL
-  for (int k = kTerms - 2; k >= 0; --k) value = fma(value, at, term(first + k));
+  for (int k = 0; k < Terms; ++k) terms[k] = term(first + k);
+  if constexpr (Terms > kLinkTerms) terms[kLinkTerms - 1] = fold_tail<-1>(terms);
+  V value = terms[Terms - 1];
+  LASERCHORUS_UNROLL
+  for (int k = Terms - 2; k >= 0; --k) value = fma(value, at, terms[k]);
   return value;
 }
-
-template <class V>
-struct Complex {
-  V x, y;
-
-  LASERCHORUS_INLINE void add_product(const Complex& a, const Complex& b) {
-    x = fnma(a.y, b.y, fma(a.x, b.x, x));
-    y = fma(a.y, b.x, fma(a.x, b.y, y));
-  }
-};
 
 }  // namespace laserchorus::LASERCHORUS_TARGET
 

@@ -14,8 +14,12 @@ namespace laserchorus {
 inline constexpr int kTerms = 8;
 inline constexpr int kBlockRows = 2 * kTerms;
 
+/// A link carries only the first terms of a block, the last of which takes over the integral of
+/// those after it. Injection is a small part of the rates, so that is as accurate, and cheaper.
+inline constexpr int kLinkTerms = 6;
+
 /// Off the lattice, the injection is sampled at these Gauss points of a step, then fitted.
-inline constexpr int kNodes = 6;
+inline constexpr int kNodes = kLinkTerms;
 constexpr double node_at(int node) {
   constexpr double kAt[kNodes] = {0.03376524289842399, 0.16939530676686774, 0.38069040695840156,
                                   0.6193095930415985,  0.8306046932331322,  0.966234757101576};
@@ -67,6 +71,8 @@ enum GroupRow : int {
   kPreparedX = kRateConstants,
   kPreparedY,
   kDetuning,
+  kSharedWeightX,  ///< The weight of a laser's links if they are alike, and otherwise 1.
+  kSharedWeightY,
   kStateX,
   kStateY,
   kStateN,
@@ -92,6 +98,7 @@ struct Program {
   const std::int64_t* stop;        ///< A laser takes no step that starts at or after its stop.
   const std::int32_t* tap;         ///< A laser's place among those recorded, or -1.
   const std::uint8_t* emits;       ///< Whether any link carries its light.
+  const std::uint8_t* alike;  ///< Whether the links into it all have one weight.
 
   std::int64_t first_round, rounds;
   const Step* steps;

@@ -77,9 +77,8 @@ class Rounds {
     }
   }
 
-  static LASERCHORUS_INLINE void advance(const Program& program,
-                                         const StepTask<T, L::kWidth>& task) {
-    if (!program.lattice) Injection<L>::fit(task.injection);
+  static LASERCHORUS_INLINE void advance(const Program& program, const StepTask<T>& task) {
+    if (!program.lattice) Injection<L>::fit({task.injection});
     if (program.detuned) {
       Stepper<T, L::kWidth, true>::step(program, task);
     } else {
@@ -92,21 +91,27 @@ class Rounds {
     return layout.program.emits[laser] != 0 ? layout.block(step.first_block + laser) : unkept;
   }
 
-  /// The lanes are runs.
+  /// The history outgrows the nearer caches. Its oldest block is the next round's to read.
+static LASERCHORUS_INLINE void prefetch_oldest(const L& layout, int laser, const Step& step) {
+  const Program& program = layout.program;
+  const std::int64_t index = step.first_block + 2 * program.lasers + laser;
+  if (index >= program.history_blocks) return;
+  LASERCHORUS_UNROLL
+  for (std::ptrdiff_t i = 0; i < L::kBlockSize; i += 64 / sizeof(T)) {
+ if (i / L::kRuns % kTerms < kLinkTerms) LASERCHORUS_PREFETCH(layout.block(index) + i); }
+}
+
+/// The lanes are runs.
   static LASERCHORUS_INLINE void step_laser(const L& layout, const Round& due, int laser) {
     const Program& program = layout.program;
     const Step& step = due.of(laser);
     if (!moves(program, step, laser)) return;
     T* block = block_for(layout, laser, step, layout.scratch(1));
     inject(layout, laser, step, layout.scratch(0));
-    advance(program, {{layout.in_group(laser)},
-                      layout.random(laser),
-                      {layout.scratch(0)},
-                      {block},
-                      layout.drive(step, laser),
-                      V(step.length_ns),
-                      due.number,
-                      program.tap[laser] >= 0});
+if (program.lattice && program.emits[laser] != 0) prefetch_oldest(layout, laser, step);
+    V(step.length_ns).store(layout.scratch(2));
+    advance(program, {layout.in_group(laser), layout.random(laser), layout.scratch(0), block,
+                      layout.drive(step, laser), layout.scratch(2), due.number, program.tap[laser] >= 0});
     emit(layout, laser, step, block);
   }
 
@@ -135,25 +140,17 @@ class Rounds {
     }
     if (!moving) return;
 
-    const Rows<T, L::kWidth> injection{layout.scratch(0)};
-    const Rows<T, L::kWidth> series{layout.scratch(1)};
+    T* const injection = layout.scratch(0); T* const series = layout.scratch(1);
     for (std::ptrdiff_t lane = 0; lane < kGroupSize; lane += kTerms) {
       for (std::ptrdiff_t row = 0; row < kBlockRows; row += kTerms) {
         transpose<T>([&](int i) { return by_laser + (lane + i) * kBlockRows + row; },
-                     [&](int i) { return injection.first + (row + i) * kGroupSize + lane; });
+                     [&](int i) { return injection + (row + i) * kGroupSize + lane; });
       }
     }
-    advance(program, {{layout.in_group(first)},
-                      layout.random(first),
-                      injection,
-                      series,
-                      drive,
-                      V::load(lengths_ns),
-                      due.number,
-                      recorded});
+    advance(program, {layout.in_group(first), layout.random(first), injection, series, drive, lengths_ns, due.number, recorded});
     for (std::ptrdiff_t lane = 0; lane < kGroupSize; lane += kTerms) {
       for (std::ptrdiff_t row = 0; row < kBlockRows; row += kTerms) {
-        transpose<T>([&](int i) { return series.first + (row + i) * kGroupSize + lane; },
+        transpose<T>([&](int i) { return series + (row + i) * kGroupSize + lane; },
                      [&](int i) { return blocks[lane + i] + row; });
       }
     }
@@ -175,7 +172,7 @@ class Rounds {
       const typename L::SpanRows rows{block};
       const auto weight = L::spread(layout.drive(step, laser));
       LASERCHORUS_UNROLL
-      for (int span = 0; span < 2 * L::kSpans; ++span) rows.set(span, weight * rows(span));
+      for (int span = 0; span < 2 * L::kSpans; ++span) { if (span % L::kSpans < L::kLinkSpans) rows.set(span, weight * rows(span)); }
     }
   }
 
@@ -191,8 +188,8 @@ class Rounds {
     const Program& program = layout.program;
     const PerRun at(reading.at);
     const PerRun weight(reading.weight);
-    PerRun x = polynomial_at(at, block, 0);
-    PerRun y = polynomial_at(at, block, kTerms);
+    PerRun x = series_at<kTerms>(at, block, 0);
+    PerRun y = series_at<kTerms>(at, block, kTerms);
     // The series is smooth, where the noisy field wanders between the ends of the step.
     if (program.noisy) {
       x = fma(PerRun(reading.bridge), PerRun::load(layout.in_group(laser, kBridgeX)), x);
@@ -202,7 +199,7 @@ class Rounds {
     const RunRows sample{layout.memory.samples + place * program.sample_fields * L::kRuns};
     sample.set(kIntensity, fma(weight, fma(x, x, y * y), sample(kIntensity)));
     if (program.sample_fields == 1) return;
-    const PerRun n = polynomial_at(at, CarrierTerms{layout.in_group(laser, kCarrierTerms)}, 0);
+    const PerRun n = series_at<kTerms>(at, CarrierTerms{layout.in_group(laser, kCarrierTerms)}, 0);
     sample.set(kFieldX, fma(weight, x, sample(kFieldX)));
     sample.set(kFieldY, fma(weight, y, sample(kFieldY)));
     sample.set(kCarriers, fma(weight, n, sample(kCarriers)));
