@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <new>
+#include <utility>
 
 #include "laserchorus/engine/cpu_kernel.hpp"
 
@@ -29,81 +30,92 @@ Value* Bundle<T>::allocate(std::size_t count, bool zeroed) {
 
 template <class T>
 Bundle<T>::Bundle(const Plan& plan, Shape shape, bool with_history)
-    : plan_(plan),
-      wiring_(plan.program()),
-      shape_(shape),
-      loaded_(shape.runs),
-      start_carriers_(plan.lasers() * shape.runs) {
+    : plan_(plan), wiring_(plan.program()), shape_(shape), loaded_(shape.runs) {
+  for (int j = 0; j < static_cast<int>(plan.lasers()); ++j) {
+    places_.push_back(shape.place(j, kGroupRows));
+    random_places_.push_back(shape.place(j, kRandomRows));
+  }
   const std::size_t runs = shape.runs;
   const std::size_t groups = (plan.lasers() - 1) / shape.lasers_per_group + 1;
   const std::size_t lanes = groups * shape.width();
   const std::size_t row_size = plan.lasers() * runs;
-  memory_.groups = allocate<T>(lanes * kGroupRows, true);
+  start_.resize(lanes * kGroupRows);
+  memory_.groups = allocate<T>(start_.size(), false);
   memory_.random = allocate<std::uint32_t>(lanes * kRandomRows, true);
   memory_.weights = allocate<T>(plan.wires.size() * 2 * runs, false);
   memory_.drive = allocate<T>((plan.drive_rows + 1) * row_size, false);
   std::fill_n(memory_.drive + plan.drive_rows * row_size, row_size, T{1});
   memory_.scratch = allocate<T>(shape.scratch_size(), true);
-  if (with_history)
+  if (with_history) {
     memory_.history = allocate<T>(plan.history_slots * kBlockRows * row_size, false);
+  }
 }
 
 template <class T>
 void Bundle<T>::load(std::span<const Run* const> runs) {
-  for (int run = 0; run < shape_.runs; ++run) {
-    const Run& source = *runs[std::min<std::size_t>(run, runs.size() - 1)];
-    if (loaded_[run] != source.scenario) load_parameters(*source.scenario, run);
-    loaded_[run] = source.scenario;
-    load_start(source, run);
+  const auto run_in = [&](int lane) { return runs[std::min<std::size_t>(lane, runs.size() - 1)]; };
+  for (int first = 0, end = 0; first < shape_.runs; first = end) {
+    const Scenario* scenario = run_in(first)->scenario;
+    bool loaded = true;
+    for (; end < shape_.runs && run_in(end)->scenario == scenario; ++end) {
+      loaded &= std::exchange(loaded_[end], scenario) == scenario;
+    }
+    if (!loaded) load_parameters(*scenario, first, end - first);
   }
+  std::ranges::copy(start_, memory_.groups);
+  for (int lane = 0; lane < shape_.runs; ++lane) load_run(*run_in(lane), lane);
 }
 
 template <class T>
-void Bundle<T>::load_parameters(const Scenario& scenario, int run) {
+void Bundle<T>::load_parameters(const Scenario& scenario, int first, int count) {
   const auto& [lasers, links] = scenario.network;
+  const std::ptrdiff_t width = shape_.width();
+  const auto set = [&](std::size_t laser, int row, double value) {
+    std::fill_n(&start_[places_[laser] + row * width + first], count, static_cast<T>(value));
+  };
+  const std::uint64_t seed = scenario.solver.seed;
   for (std::size_t j = 0; j < lasers.size(); ++j) {
     const Laser& laser = lasers[j];
     const auto constants = rate_constants(laser);
-    for (int row = 0; row < kRateConstants; ++row) at(j, row, run) = static_cast<T>(constants[row]);
+    for (int row = 0; row < kRateConstants; ++row) set(j, row, constants[row]);
     const LaserState prepared = start_state(laser);
-    at(j, kPreparedX, run) = static_cast<T>(prepared.field.real());
-    at(j, kPreparedY, run) = static_cast<T>(prepared.field.imag());
-    at(j, kDetuning, run) = static_cast<T>(laser.detuning_rad_per_ns());
-    start_carriers_[j * shape_.runs + run] =
-        static_cast<T>((prepared.carriers - laser.threshold_carriers()) / kCarriersPerUnit);
+    for (const int row : {kPreparedX, kStateX}) set(j, row, prepared.field.real());
+    for (const int row : {kPreparedY, kStateY}) set(j, row, prepared.field.imag());
+    set(j, kStateN, (prepared.carriers - laser.threshold_carriers()) / kCarriersPerUnit);
+    set(j, kDetuning, laser.detuning_rad_per_ns());
+    std::uint32_t* words = memory_.random + random_places_[j] + first;
+    std::fill_n(words + kKey * width, count, static_cast<std::uint32_t>(seed));
+    std::fill_n(words + (kKey + 1) * width, count, static_cast<std::uint32_t>(seed >> 32));
+    std::fill_n(words + kLaser * width, count, static_cast<std::uint32_t>(j));
   }
   for (std::size_t wire = 0; wire < links.size(); ++wire) {
     const Link& link = links[plan_.link_of_wire[wire]];
     std::complex<double> weight = link_weight(link, lasers[link.to]);
-std::complex<double> shared = 1;
-if (plan_.alike[link.to] != 0) std::swap(weight, shared);
-at(link.to, kSharedWeightX, run) = static_cast<T>(shared.real());
-at(link.to, kSharedWeightY, run) = static_cast<T>(shared.imag());
-    memory_.weights[2 * wire * shape_.runs + run] = static_cast<T>(weight.real());
-    memory_.weights[(2 * wire + 1) * shape_.runs + run] = static_cast<T>(weight.imag());
+    std::complex<double> shared = 1;
+    if (plan_.alike[link.to] != 0) std::swap(weight, shared);
+    set(link.to, kSharedWeightX, shared.real());
+    set(link.to, kSharedWeightY, shared.imag());
+    T* weights = memory_.weights + 2 * wire * shape_.runs + first;
+    std::fill_n(weights, count, static_cast<T>(weight.real()));
+    std::fill_n(weights + shape_.runs, count, static_cast<T>(weight.imag()));
   }
 }
 
 template <class T>
-void Bundle<T>::load_start(const Run& source, int run) {
-  const Solver& solver = source.scenario->solver;
-  const std::uint64_t key = solver.noise == Noise::shared ? 0 : source.noise_key;
+void Bundle<T>::load_run(const Run& run, int lane) {
+  const std::uint64_t key = run.scenario->solver.noise == Noise::shared ? 0 : run.noise_key;
   const std::ptrdiff_t width = shape_.width();
-  for (std::size_t j = 0; j < plan_.lasers(); ++j) {
-    T* rows = &at(j, 0, run);
-    rows[kStateX * width] = rows[kPreparedX * width];
-    rows[kStateY * width] = rows[kPreparedY * width];
-    rows[kStateN * width] = start_carriers_[j * shape_.runs + run];
-    rows[kWorstTerm * width] = 0;
-    std::uint32_t* words = memory_.random + shape_.place(static_cast<int>(j), kRandomRows) + run;
-    for (const std::uint64_t word : {solver.seed, solver.seed >> 32, key, key >> 32, j}) {
-      *words = static_cast<std::uint32_t>(word);
-      words += width;
-    }
+  std::uint32_t* keys = memory_.random + (kKey + 2) * width + lane;
+  for (const std::int64_t place : random_places_) {
+    keys[place] = static_cast<std::uint32_t>(key);
+    keys[place + width] = static_cast<std::uint32_t>(key >> 32);
   }
-  const Modulator modulator = source.scenario->modulator;
-  for (std::size_t i = 0; i < source.drive.size(); ++i) {
-    memory_.drive[i * shape_.runs + run] = static_cast<T>(modulator.weight(source.drive[i]));
+  const Modulator modulator = run.scenario->modulator;
+  const std::ptrdiff_t runs = shape_.runs;
+  T* weight = memory_.drive + lane;
+  for (const double value : run.drive) {
+    *weight = static_cast<T>(modulator.weight(value));
+    weight += runs;
   }
 }
 

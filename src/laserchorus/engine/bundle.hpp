@@ -31,8 +31,7 @@ class Bundle {
   Shape shape() const { return shape_; }
   const Memory<T>& memory() const { return memory_; }
   T& at(std::size_t laser, int row, int run) const {
-    return memory_.groups[shape_.place(static_cast<int>(laser), kGroupRows) +
-                          std::int64_t{row} * shape_.width() + run];
+    return memory_.groups[places_[laser] + std::int64_t{row} * shape_.width() + run];
   }
 
  private:
@@ -41,8 +40,8 @@ class Bundle {
   };
   template <class Value>
   Value* allocate(std::size_t count, bool zeroed);
-  void load_parameters(const Scenario& scenario, int run);
-  void load_start(const Run& source, int run);
+  void load_parameters(const Scenario& scenario, int first, int count);
+  void load_run(const Run& run, int lane);
 
   const Plan& plan_;
   Program wiring_;
@@ -51,7 +50,8 @@ class Bundle {
   std::vector<std::unique_ptr<void, Free>> blocks_;
   std::size_t sample_room_ = 0;
   std::vector<const Scenario*> loaded_;
-  std::vector<T> start_carriers_;
+  std::vector<T> start_;                              ///< The groups at t = 0.
+  std::vector<std::int64_t> places_, random_places_;  ///< Of each laser.
 };
 
 extern template class Bundle<float>;

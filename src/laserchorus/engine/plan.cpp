@@ -29,7 +29,9 @@ std::vector<std::uint8_t> links_alike(const Network& network) {
   std::vector<const Link*> previous(network.lasers.size());
   for (const Link& link : network.links) {
     const Link* other = std::exchange(previous[link.to], &link);
-    if (other != nullptr && (other->strength_per_ns != link.strength_per_ns || other->phase_rad != link.phase_rad)) alike[link.to] = 0;
+    if (other != nullptr &&
+        (other->strength_per_ns != link.strength_per_ns || other->phase_rad != link.phase_rad))
+      alike[link.to] = 0;
   }
   return alike;
 }
@@ -60,7 +62,7 @@ std::vector<std::int64_t> timing_key(const Scenario& scenario, std::size_t drive
   add(network.lasers.size(), network.links.size(), is_detuned(network), drive_rows);
   for (const Link& link : network.links) add(link.from, link.to, to_fs(link.delay_ns));
   for (const std::uint8_t same : links_alike(network)) add(same);
-add(modulator.modulation, bits(modulator.hold_ns), bits(modulator.start_ns));
+  add(modulator.modulation, bits(modulator.hold_ns), bits(modulator.start_ns));
   add(solver.noise == Noise::off, solver.precision(), bits(solver.tolerance), bits(solver.step_ps));
   add(bits(detector.start_ns), bits(detector.sample_ns), detector.samples, detector.integrating,
       detector.lasers.size());
@@ -91,7 +93,7 @@ void Plan::connect() {
   });
   first_wire.assign(all_lasers.size() + 1, 0);
   emits.assign(all_lasers.size(), 0);
-alike = links_alike(scenario.network);
+  alike = links_alike(scenario.network);
   for (const std::size_t index : link_of_wire) {
     const Link& link = links[index];
     wires.push_back(
@@ -163,6 +165,8 @@ double Plan::history_bytes_per_run() const {
 }
 
 Program Plan::program() const {
+  const double first_reading_fs =
+      (scenario.detector.start_ns - scenario.detector.sample_ns) * kFsPerNs;
   return {.lasers = static_cast<std::int32_t>(lasers()),
           .taps = taps,
           .sample_fields = sample_fields,
@@ -172,11 +176,14 @@ Program Plan::program() const {
           .modulation = drive_rows > 0 ? scenario.modulator.modulation : Modulation::receiver,
           .unit_ns = grid.unit_fs() / kFsPerNs,
           .history_blocks = history_slots * static_cast<std::int64_t>(lasers()),
+          .bridges_from = static_cast<std::int64_t>(first_reading_fs / grid.unit_fs()) -
+                          (kRoundsPerDraw + 1) * grid.longest_step(),
           .first_wire = first_wire.data(),
           .wires = wires.data(),
           .stop = stop.data(),
           .tap = tap.data(),
-          .emits = emits.data(), .alike = alike.data()};
+          .emits = emits.data(),
+          .alike = alike.data()};
 }
 
 }  // namespace laserchorus

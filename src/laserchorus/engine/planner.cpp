@@ -10,6 +10,7 @@
 namespace laserchorus {
 namespace {
 
+constexpr std::size_t kMostOpeningStretches = 32;
 constexpr int kMostRetries = 6;
 constexpr int kFirstRetryRungs = 4;
 constexpr std::size_t kMostDriveRows = 1'000'000'000;
@@ -21,8 +22,12 @@ double longest_step_of(const Cohort& cohort) {
 }  // namespace
 
 Cohort::Cohort(const Scenario& scenario, std::size_t drive_rows, Grid grid)
-    : plan(scenario, drive_rows, std::move(grid)), after_opening(plan) {
-  after_opening.next(opening);
+    : plan(scenario, drive_rows, std::move(grid)), after_opening(plan) {}
+
+void Cohort::open() {
+  while (opening.size() < kMostOpeningStretches && (opening.empty() || !opening.back().last)) {
+    after_opening.next(opening.emplace_back());
+  }
 }
 
 Planner::Planner(std::span<const Run> runs) {
@@ -72,8 +77,8 @@ void Planner::place(std::size_t run) {
   cohort->runs.push_back(run);
 }
 
-std::vector<const Cohort*> Planner::cohorts() const {
-  std::vector<const Cohort*> busy;
+std::vector<Cohort*> Planner::cohorts() const {
+  std::vector<Cohort*> busy;
   for (const auto& cohort : cohorts_) {
     if (!cohort->runs.empty()) busy.push_back(cohort.get());
   }

@@ -14,9 +14,12 @@ namespace laserchorus {
 struct Cohort {
   Cohort(const Scenario& scenario, std::size_t drive_rows, Grid grid);
 
+  /// Lays the opening out. That pays if more than one bundle will use it.
+  void open();
+
   Plan plan;
-  /// Most runs are over in one stretch, which is laid out once for all of them.
-  Stretch opening;
+  /// The start of the schedule, which is all of it for most runs, laid out once for them all.
+  std::vector<Stretch> opening;
   Schedule after_opening;
   std::vector<std::size_t> runs;
 };
@@ -27,7 +30,7 @@ class Planner {
   explicit Planner(std::span<const Run> runs);
 
   /// The cohorts that have runs to do.
-  std::vector<const Cohort*> cohorts() const;
+  std::vector<Cohort*> cohorts() const;
 
   /// Leaves only these runs to do, each with a shorter step. Throws an InputError if there is none.
   void retry(std::span<const std::size_t> runs);

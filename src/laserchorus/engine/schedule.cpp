@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace laserchorus {
 namespace {
 
-constexpr std::size_t kMostSteps = 1 << 15;
-constexpr std::size_t kMostPieces = 1 << 18;
+constexpr std::size_t kMostSteps = 1 << 11;
+constexpr std::size_t kMostPieces = 1 << 13;
 constexpr std::size_t kMostValues = 1 << 14;
 constexpr std::size_t kMostWork = 1 << 20;  // Lasers and links stepped between reports.
 
@@ -30,6 +31,7 @@ Program Stretch::in(Program wiring) const {
 
 Schedule::Schedule(const Plan& plan)
     : plan_(&plan),
+      unit_ns_(plan.grid.unit_fs() / kFsPerNs),
       first_sample_fs_(static_cast<double>(to_fs(plan.scenario.detector.start_ns))),
       sample_fs_(static_cast<double>(to_fs(plan.scenario.detector.sample_ns))),
       tracks_(plan.grid.lattice() ? 1 : plan.lasers()) {
@@ -79,7 +81,7 @@ std::size_t Schedule::samples_finished() const {
 }
 
 void Schedule::add_lattice_round(Stretch& stretch) {
-  stretch.steps.push_back(take_step(tracks_[0], 1, true, stretch));
+  take_step(tracks_[0], 1, true, stretch);
   slowest_ = tracks_[0].time;
 }
 
@@ -94,30 +96,34 @@ void Schedule::add_free_round(Stretch& stretch) {
     const std::int64_t left = track.next_break - track.time;
     const std::int64_t steps_left = (left - 1) / grid.longest_step() + 1;
     const std::int64_t length = (left - 1) / steps_left + 1;
-    Step step{.start = track.time};
     if (track.time + length <= horizon) {
       const bool running = track.time < plan_->stop[laser];
-      step = take_step(track, length, running && plan_->tap[laser] >= 0, stretch);
-      past_[step.first_block + laser] = {step.start, length};
+      Step& step = take_step(track, length, running && plan_->tap[laser] >= 0, stretch);
+      past_[step.first_block + laser] = {step.start, static_cast<double>(length),
+                                         1 / static_cast<double>(length)};
       step.first_piece = static_cast<std::uint32_t>(stretch.pieces.size());
       if (running) add_pieces(laser, step.start, length, stretch);
       step.end_piece = static_cast<std::uint32_t>(stretch.pieces.size());
+    } else {
+      stretch.steps.emplace_back().start = track.time;
     }
-    stretch.steps.push_back(step);
     slowest_ = std::min(slowest_, track.time);
   }
 }
 
-Step Schedule::take_step(Track& track, std::int64_t length, bool recorded, Stretch& stretch) {
+// Records are filled in place: copying one that was just written field by field stalls the core.
+Step& Schedule::take_step(Track& track, std::int64_t length, bool recorded, Stretch& stretch) {
   const Grid& grid = plan_->grid;
-  Step step{.start = track.time,
-            .length_ns = static_cast<double>(length) * grid.unit_fs() / kFsPerNs,
-            .first_block = track.slot * static_cast<std::int64_t>(plan_->lasers()),
-            .drive_row = grid.drive_row(track.time),
-            .first_reading = static_cast<std::uint32_t>(stretch.readings.size())};
+  Step& step = stretch.steps.emplace_back();
+  step.start = track.time;
+  step.length_ns = static_cast<double>(length) * unit_ns_;
+  step.first_block = track.slot * static_cast<std::int64_t>(plan_->lasers());
+  step.drive_row = grid.drive_row(track.time);
+  step.first_reading = static_cast<std::uint32_t>(stretch.readings.size());
   track.time += length;
   if (++track.slot == plan_->history_slots) track.slot = 0;
-  if (recorded) add_readings(track, grid.fs_at(step.start), grid.fs_at(track.time), stretch);
+  const double from_fs = std::exchange(track.time_fs, grid.fs_at(track.time));
+  if (recorded) add_readings(track, from_fs, track.time_fs, stretch);
   step.end_reading = static_cast<std::uint32_t>(stretch.readings.size());
   return step;
 }
@@ -127,8 +133,8 @@ void Schedule::add_readings(Track& track, double from_fs, double to_fs, Stretch&
   const auto add = [&](double time_fs, double weight) {
     const double at = std::min((time_fs - from_fs) / (to_fs - from_fs), 1.0);
     const std::size_t sample = track.next_sample - stretch.first_sample;
-    stretch.readings.push_back(
-        {at, weight, std::sqrt(at * (1 - at)), static_cast<std::int32_t>(sample)});
+    stretch.readings.emplace_back() = {at, weight, std::sqrt(at * (1 - at)),
+                                       static_cast<std::int32_t>(sample)};
     stretch.touched_samples = std::max(stretch.touched_samples, sample + 1);
   };
   for (; track.next_sample < detector.samples; ++track.next_sample) {
@@ -153,6 +159,8 @@ void Schedule::add_pieces(std::size_t laser, std::int64_t start, std::int64_t le
                           Stretch& stretch) {
   const auto lasers = static_cast<std::int64_t>(plan_->lasers());
   const auto span = static_cast<double>(length);
+  double node_times[kNodes];
+  for (int node = 0; node < kNodes; ++node) node_times[node] = node_at(node) * span;
   for (std::int32_t index = plan_->first_wire[laser]; index < plan_->first_wire[laser + 1];
        ++index) {
     const Wire& wire = plan_->wires[index];
@@ -163,13 +171,15 @@ void Schedule::add_pieces(std::size_t laser, std::int64_t start, std::int64_t le
     std::int64_t& slot = heard_slot_[index];
     for (std::int16_t node = 0;;) {
       const std::int64_t block = slot * lasers + wire.source;
-      const auto into = static_cast<double>(start - wire.lag - past_[block].start);
-      const auto source_span = static_cast<double>(past_[block].length);
+      const PastStep& past = past_[block];
+      const auto into = static_cast<double>(start - wire.lag - past.start);
       const std::int16_t first = node;
-      while (node < kNodes && into + node_at(node) * span < source_span) ++node;
+      node = 0;
+      for (const double at : node_times)
+        node = static_cast<std::int16_t>(node + (at < past.length - into ? 1 : 0));
       if (node > first) {
-        stretch.pieces.push_back(
-            {block, into / source_span, span / source_span, index, first, node});
+        stretch.pieces.emplace_back() = {
+            block, into * past.per_length, span * past.per_length, index, first, node};
       }
       if (node == kNodes) break;
       if (++slot == plan_->history_slots) slot = 0;

@@ -38,6 +38,7 @@ class Schedule {
   /// The lattice has one track for all lasers.
   struct Track {
     std::int64_t time = 0;
+    double time_fs = 0;
     std::int64_t next_break = 0;
     std::int64_t slot = 0;
     std::size_t next_sample = 0;
@@ -45,17 +46,18 @@ class Schedule {
 
   void add_lattice_round(Stretch& stretch);
   void add_free_round(Stretch& stretch);
-  Step take_step(Track& track, std::int64_t length, bool recorded, Stretch& stretch);
+  Step& take_step(Track& track, std::int64_t length, bool recorded, Stretch& stretch);
   void add_readings(Track& track, double from_fs, double to_fs, Stretch& stretch) const;
   void add_pieces(std::size_t laser, std::int64_t start, std::int64_t length, Stretch& stretch);
   bool is_full(const Stretch& stretch) const;
   std::size_t samples_finished() const;
 
   struct PastStep {
-    std::int64_t start, length;
+    std::int64_t start;
+    double length, per_length;
   };
   const Plan* plan_;
-  double first_sample_fs_, sample_fs_;
+  double unit_ns_, first_sample_fs_, sample_fs_;
   std::int64_t round_ = 0;
   std::int64_t slowest_ = 0;
   std::size_t delivered_samples_ = 0;

@@ -8,6 +8,7 @@
 #include "laserchorus/engine/bundle.hpp"
 #include "laserchorus/engine/cpu_kernel.hpp"
 #include "laserchorus/engine/parallel.hpp"
+#include "laserchorus/engine/photodiode.hpp"
 #include "laserchorus/engine/planner.hpp"
 #include "laserchorus/engine/recorder.hpp"
 #include "laserchorus/error.hpp"
@@ -72,11 +73,14 @@ struct Pass {
         loaded.push_back(&runs[run]);
       }
       bundle.load(loaded);
-      if (!advance(bundle, load, cohort.opening, recorders)) continue;
+      const auto goes_on = [&](const Stretch& stretch) {
+        return advance(bundle, load, stretch, recorders);
+      };
+      if (!std::ranges::all_of(cohort.opening, goes_on)) continue;
       Schedule schedule = cohort.after_opening;
       do {
         schedule.next(later);
-      } while (advance(bundle, load, later, recorders));
+      } while (goes_on(later));
     }
   }
 
@@ -124,12 +128,20 @@ struct Pass {
 }  // namespace
 
 void simulate(std::span<const Run> runs, const SampleSink& sink, const Progress& progress) {
+  if (has_photodiodes(runs)) {
+    simulate_with_photodiodes(runs, sink, progress);
+    return;
+  }
   Planner planner(runs);
   ProgressMeter meter(progress, static_cast<double>(runs.size()));
   std::vector<std::size_t> failures;
   do {
     std::vector<Load> loads;
-    for (const Cohort* cohort : planner.cohorts()) add_loads(*cohort, loads);
+    for (Cohort* cohort : planner.cohorts()) {
+      const std::size_t before = loads.size();
+      add_loads(*cohort, loads);
+      if (loads.size() - before > 1) cohort->open();
+    }
     Pass pass{runs, planner, sink, meter};
     parallel_ranges(loads.size(), [&](std::size_t begin, std::size_t end) {
       pass.carry_out_any(std::span(loads).subspan(begin, end - begin));

@@ -17,17 +17,62 @@ constexpr double kRungsPerOctave = 8;
 constexpr double kLargestDrive = 1000;
 constexpr double kUsualTolerance = 1e-3;
 
-// Calibrated at the usual tolerance on random networks, by benchmarks/accuracy.cpp.
-constexpr double kUsualTurn = 1.7;
-constexpr double kRingingShare = 0.5;
+// Fitted so that 99% of random networks meet the usual tolerance: see benchmarks/accuracy.cpp.
+constexpr double kUsualTurn = 0.88;
+constexpr double kRingingShare = 0.2;
+constexpr double kExchangeShare = 0.55;
+constexpr double kInjectionShare = 0.3;
+constexpr double kDetuningShare = 0.9;
+constexpr double kSwingShare = 0.2;
+constexpr double kPulsingShare = 1.8;
+constexpr double kPulsingOnset = 2.5;
+constexpr double kSaturationRelief = 3;
 constexpr double kLastTermPerTolerance = 3;
 
-// A dark laser holds nothing but noise, whose level is right only if a step resolves its decay.
-constexpr double kDarkShare = 2;
+// Most of the margin is for chaos, which a brief run has no time for.
+constexpr double kLongestBriefNs = 1.5;
+constexpr double kBriefTurn = 2.1;
+constexpr double kBriefLastTerm = 10;
 
+// A series that ends on a term above this share of the field is hardly converging.
+constexpr double kLargestLastTerm = 0.25;
+
+// Runs whose peaks differ by less share a rung, and so their lanes.
+constexpr double kPeakLevels = 8;
+constexpr double kRounder = 0x1p52;  // Adding it and taking it away rounds, with no library call.
+
+/// A dark laser holds nothing but noise, whose level is right only if a step resolves its decay.
 double dark_rate(const Laser& laser, double current_factor) {
   const double shortfall = std::max(0.0, 1 - current_factor) * laser.threshold_carriers();
-  return kDarkShare * laser.differential_gain_per_ns * shortfall / 2;
+  return laser.differential_gain_per_ns * shortfall;
+}
+
+/// The amplitude that the estimates go by. Near threshold a little injection brings a laser to it.
+double lit_amplitude(Laser laser) {
+  laser.current_factor = std::max(laser.current_factor, 1.02);
+  return std::max(std::abs(solitary_state(laser).field), std::abs(start_state(laser).field));
+}
+
+/// A look at one held row, over before any light has passed two links. Every other run keeps one
+/// step whatever its duration, so that a longer run continues a shorter one.
+bool is_brief(const Scenario& scenario) {
+  const double end_ns = scenario.detector.time_ns(scenario.detector.samples - 1);
+  return std::isinf(scenario.modulator.hold_ns) && end_ns <= kLongestBriefNs &&
+         std::ranges::all_of(scenario.network.links,
+                             [&](const Link& link) { return end_ns <= 2 * link.delay_ns; });
+}
+
+/// The fastest that each laser's field turns in the frame, or against a source's.
+std::vector<double> beat_rates(const Network& network) {
+  std::vector<double> beats;
+  beats.reserve(network.lasers.size());
+  for (const Laser& laser : network.lasers) beats.push_back(std::abs(laser.detuning_rad_per_ns()));
+  for (const Link& link : network.links) {
+    beats[link.to] =
+        std::max(beats[link.to], std::abs(network.lasers[link.from].detuning_rad_per_ns() -
+                                          network.lasers[link.to].detuning_rad_per_ns()));
+  }
+  return beats;
 }
 
 }  // namespace
@@ -36,45 +81,61 @@ double rung_step_fs(int rung) {
   return kTopStepFs * std::exp2(-rung / kRungsPerOctave);
 }
 
-// A faint laser is driven up to the amplitude at which its gain has fallen far enough.
-double StepRule::LaserScale::balancing_rate(double injection) const {
-  if (injection < stiffness * amplitude * amplitude * amplitude) return injection / amplitude;
-  return std::cbrt(stiffness * injection * injection);
+StepRule::StepRule(const Scenario& scenario) : scenario_(scenario) {
+  const Solver& solver = scenario.solver;
+  const double tolerance =
+      solver.step_ps > 0 ? std::max(solver.tolerance, kUsualTolerance) : solver.tolerance;
+  // At short steps the links' error, which is one order lower, takes over from the lasers'.
+  const int order = tolerance < kUsualTolerance ? kLinkTerms + 1 : kTerms;
+  const bool brief = is_brief(scenario);
+  longest_turn_ = (brief ? kBriefTurn : kUsualTurn) * std::pow(tolerance / kUsualTolerance, 1.0 / order);
+  const double last_term =
+      std::min((brief ? kBriefLastTerm : 1) * kLastTermPerTolerance * tolerance, kLargestLastTerm);
+
+  const std::vector<double> beats = beat_rates(scenario.network);
+  for (const Laser& laser : scenario.network.lasers) {
+    const double chirp = std::abs(chirp_of(laser));  // The phase moves this much faster.
+    const double amplitude = lit_amplitude(laser);
+    const double ringing = std::abs(solitary_eigenvalues_per_ns(laser).second);
+    const double lit_ringing =
+        amplitude * std::sqrt(laser.differential_gain_per_ns * laser.loss_per_ns());
+    const double damping = laser.gain_saturation * laser.loss_per_ns() * amplitude * amplitude;
+    // A start far from the steady state swings the gain as a step of the current does.
+    const double start_gain =
+        laser.differential_gain_per_ns *
+        std::abs(start_state(laser).carriers - solitary_state(laser).carriers);
+    const double own = std::max(kRingingShare * ringing, dark_rate(laser, laser.current_factor));
+    scales_.push_back(
+        {.quiet = chirp * (own + start_gain / 2) + kDetuningShare * beats[scales_.size()],
+         .per_root = chirp * kExchangeShare * std::sqrt(lit_ringing / amplitude),
+         .per_field = kInjectionShare / amplitude,
+         .pulsing =
+             chirp * kPulsingShare * lit_ringing / (1 + kSaturationRelief * damping / lit_ringing),
+         .pulsing_onset = kPulsingOnset / (amplitude * lit_ringing)});
+    largest_last_term_ = std::max(largest_last_term_, last_term * amplitude);
+  }
+  find_link_fields();
 }
 
-StepRule::StepRule(const Scenario& scenario)
-    : scenario_(scenario),
-      tolerance_(scenario.solver.step_ps > 0 ? std::max(scenario.solver.tolerance, kUsualTolerance)
-                                             : scenario.solver.tolerance),
-      longest_turn_(kUsualTurn * std::pow(tolerance_ / kUsualTolerance, 1.0 / kTerms)) {
-  const auto& [lasers, links] = scenario.network;
-  for (const Laser& laser : lasers) {
-    const double ringing = std::abs(solitary_eigenvalues_per_ns(laser).second);
-    scales_.push_back(
-        {.chirp = std::abs(chirp_of(laser)),
-         .amplitude = std::abs(solitary_state(laser).field),
-         .stiffness =
-             laser.loss_per_ns() / 2 *
-             (laser.gain_saturation + laser.differential_gain_per_ns * laser.carrier_lifetime_ns),
-         .quiet_rate = std::max(kRingingShare * ringing, dark_rate(laser, laser.current_factor)),
-         .detuning_rate = std::abs(laser.detuning_rad_per_ns())});
-    Laser lit = laser;
-    lit.current_factor = std::max(laser.current_factor, 1.05);
-    largest_last_term_ = std::max(largest_last_term_, kLastTermPerTolerance * tolerance_ *
-                                                          std::abs(solitary_state(lit).field));
-  }
+// A faint source that is lit by another grows until its gain has fallen far enough to balance that.
+void StepRule::find_link_fields() {
+  const auto& [lasers, links] = scenario_.network;
+  std::vector<double> amplitudes(lasers.size());
   std::vector<double> received(lasers.size());
+  std::ranges::transform(lasers, amplitudes.begin(),
+                         [](const Laser& laser) { return std::abs(start_state(laser).field); });
   for (const Link& link : links) {
-    received[link.to] += std::abs(link.strength_per_ns) * scales_[link.from].amplitude;
+    received[link.to] += std::abs(link.strength_per_ns) * amplitudes[link.from];
+  }
+  for (std::size_t j = 0; j < lasers.size(); ++j) {
+    const Laser& laser = lasers[j];
+    const double stiffness =
+        laser.loss_per_ns() / 2 *
+        (laser.gain_saturation + laser.differential_gain_per_ns * laser.carrier_lifetime_ns);
+    amplitudes[j] = std::max(lit_amplitude(laser), std::cbrt(received[j] / stiffness));
   }
   for (const Link& link : links) {
-    const double lit_by = received[link.from];
-    const double amplitude = lit_by > 0 ? lit_by / scales_[link.from].balancing_rate(lit_by)
-                                        : scales_[link.from].amplitude;
-    link_fields_.push_back(std::abs(link.strength_per_ns) * amplitude);
-    const double beat =
-        lasers[link.from].detuning_rad_per_ns() - lasers[link.to].detuning_rad_per_ns();
-    scales_[link.to].detuning_rate = std::max(scales_[link.to].detuning_rate, std::abs(beat));
+    link_fields_.push_back(std::abs(link.strength_per_ns) * amplitudes[link.from]);
   }
 }
 
@@ -101,8 +162,9 @@ void StepRule::find_extremes(std::span<const double> drive) {
 double StepRule::current_swing_rate(std::size_t j) const {
   const Laser& laser = scenario_.network.lasers[j];
   const double swing = most_drive_[j] - least_drive_[j];
-  return std::sqrt(laser.differential_gain_per_ns * laser.pump_per_ns() * swing) +
-         dark_rate(laser, laser.current_factor * (1 + least_drive_[j])) / kDarkShare;
+  return std::abs(chirp_of(laser)) * kSwingShare *
+         (std::sqrt(laser.differential_gain_per_ns * laser.pump_per_ns() * swing) +
+          dark_rate(laser, laser.current_factor * (1 + least_drive_[j])) / 2);
 }
 
 double StepRule::fastest_rate(std::span<const double> drive) {
@@ -111,8 +173,9 @@ double StepRule::fastest_rate(std::span<const double> drive) {
   find_extremes(drive);
   peak_weight_.resize(lasers);
   for (std::size_t j = 0; j < lasers; ++j) {
-    peak_weight_[j] =
+    const double peak =
         std::max(modulator.weight(most_drive_[j]), -modulator.weight(least_drive_[j]));
+    peak_weight_[j] = (peak * kPeakLevels + kRounder - kRounder) / kPeakLevels;
   }
   injection_.assign(lasers, 0);
   const bool at_receiver = modulator.modulation == Modulation::receiver;
@@ -123,9 +186,12 @@ double StepRule::fastest_rate(std::span<const double> drive) {
   double fastest = 0;
   for (std::size_t j = 0; j < lasers; ++j) {
     const LaserScale& scale = scales_[j];
-    double gain_rate = scale.quiet_rate + scale.balancing_rate(injection_[j]);
-    if (modulator.modulation == Modulation::current) gain_rate += current_swing_rate(j);
-    fastest = std::max(fastest, scale.chirp * gain_rate + scale.detuning_rate);
+    const double injection = injection_[j];
+    double rate = scale.quiet + scale.per_root * std::sqrt(injection) +
+                  scale.per_field * injection +
+                  scale.pulsing * std::min(1.0, scale.pulsing_onset * injection);
+    if (modulator.modulation == Modulation::current) rate += current_swing_rate(j);
+    fastest = std::max(fastest, rate);
   }
   return fastest;
 }

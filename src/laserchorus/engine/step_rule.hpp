@@ -23,24 +23,22 @@ class StepRule {
   double largest_last_term() const { return largest_last_term_; }
 
  private:
+  /// What one laser's rate is made of. Rates are in 1/ns, and injections in field for each ns.
   struct LaserScale {
-    double chirp;       ///< |1 + iα|: how much faster the phase moves than the amplitude
-    double amplitude;   ///< Solitary
-    double stiffness;   ///< How the net gain falls with the photon number
-    double quiet_rate;  ///< Without injection
-    double detuning_rate;
-
-    /// The net gain that balances an injected field, in size.
-    double balancing_rate(double injection) const;
+    double quiet;          ///< Its rate with no injection.
+    double per_root;       ///< The exchange of photons and carriers, for each root of injection.
+    double per_field;      ///< The injection's own pull.
+    double pulsing;        ///< What a weakly damped laser adds once injection makes it pulse,
+    double pulsing_onset;  ///< and the share of that for each unit of injection.
   };
 
-  double fastest_rate(std::span<const double> drive);
+  void find_link_fields();
   void find_extremes(std::span<const double> drive);
   double current_swing_rate(std::size_t laser) const;
+  double fastest_rate(std::span<const double> drive);
 
   const Scenario& scenario_;
-  double tolerance_;
-  double longest_turn_;  ///< The most that the fastest rate may do in a step, in radians.
+  double longest_turn_;  ///< The most that the fastest rate times the step may be.
   double largest_last_term_ = 0;
   std::vector<LaserScale> scales_;
   std::vector<double> link_fields_;

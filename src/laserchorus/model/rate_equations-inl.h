@@ -43,7 +43,8 @@ struct RateEquations {
     detuned_r = Detuned ? fma(unit_ns, constant(kDetuningX), r[0]) : r[0];
     detuning_y = Detuned ? unit_ns * constant(kDetuningY) : V(0);
     add_own_rate<Detuned>(state, injected_x, injected_y);
-    return chirped(injected_x, injected_y, fnma(half_gain, q[0], fnma(decay, state.n, unit_ns * pump)));
+    return chirped(injected_x, injected_y,
+                   fnma(half_gain, q[0], fnma(decay, state.n, unit_ns * pump)));
   }
 
   /// Each sum takes the newest term last, as that is the one that the processor waits for.

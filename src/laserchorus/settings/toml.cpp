@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "laserchorus/error.hpp"
 
@@ -105,6 +106,9 @@ std::vector<std::pair<std::string, SettingValue>> parse_toml(std::string_view te
 }
 
 SettingValue parse_toml_value(std::string_view text) {
+  double number = 0;  // People type .5 and 5., which TOML forbids.
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc{} && end == text.data() + text.size()) return number;
   try {
     auto values = parse_toml(fmt::format("value = {}", text));
     if (values.size() == 1 && values[0].first == "value") return std::move(values[0].second);

@@ -118,7 +118,8 @@ LASERCHORUS_INLINE hn::Vec<Tag> join_rows(Tag tag, const From& from, int row, in
 /// Transposes a square of kTerms rows. `from(i)` and `to(i)` give the address of row i. The loads
 /// cross the vector's 16-byte blocks, which leaves only the cheap shuffles within them.
 template <class T, class From, class To>
-LASERCHORUS_INLINE void transpose([[maybe_unused]] const From& from, [[maybe_unused]] const To& to) {
+LASERCHORUS_INLINE void transpose([[maybe_unused]] const From& from,
+                                  [[maybe_unused]] const To& to) {
 #if HWY_TARGET != HWY_SCALAR
   using Tag = typename Lanes<T, kTerms>::Tag;
   constexpr int kSide = 16 / sizeof(T);

@@ -92,12 +92,15 @@ class Injection {
   }
 
   template <bool Weighted>
-static LASERCHORUS_INLINE void sum_arrived(const L& layout, int first, int end, const Step& step, SpanRows total) {
+  static LASERCHORUS_INLINE void sum_arrived(const L& layout, int first, int end, const Step& step,
+                                             SpanRows total) {
     const Wire* const wires = layout.program.wires;
     const std::int64_t now = step.first_block;
     const std::int64_t ring = layout.program.history_blocks;
     T* const history = layout.memory.history;
-    constexpr int kAtOnce = L::kSpans == 1 ? 1 : Weighted ? 2 : 3;  // As many as the registers hold.
+    constexpr int kAtOnce = L::kSpans == 1 ? 1
+                            : Weighted     ? 2
+                                           : 3;  // As many as the registers hold.
     LASERCHORUS_UNROLL
     for (int span = 0; span < L::kLinkSpans; span += kAtOnce) {
       Complex<Span> sums[kAtOnce];
@@ -119,9 +122,9 @@ static LASERCHORUS_INLINE void sum_arrived(const L& layout, int first, int end, 
       LASERCHORUS_UNROLL
       for (int i = 0; i < kAtOnce; ++i) write(total, span + i, sums[i]);
     }
-}
+  }
 
-static LASERCHORUS_INLINE Span nodes_of(int span) {
+  static LASERCHORUS_INLINE Span nodes_of(int span) {
     static constexpr T kAt[kTerms] = {T(node_at(0)), T(node_at(1)), T(node_at(2)),
                                       T(node_at(3)), T(node_at(4)), T(node_at(5))};
     return L::kSpans == 1 ? Span::load(kAt) : Span(kAt[span]);
@@ -202,7 +205,11 @@ static LASERCHORUS_INLINE Span nodes_of(int span) {
       for (int wire = first; wire < end; ++wire) {
         const RunRows weight{layout.memory.weights + std::ptrdiff_t{wire} * 2 * L::kRuns};
         const Complex<PerRun> light = prepared_field(layout, program.wires[wire].source);
-if (alike) { sum = {sum.x + light.x, sum.y + light.y}; } else { sum.add_product({weight(0), weight(1)}, light); }
+        if (alike) {
+          sum = {sum.x + light.x, sum.y + light.y};
+        } else {
+          sum.add_product({weight(0), weight(1)}, light);
+        }
       }
       total.set(0, sum.x);
       total.set(kTerms, sum.y);

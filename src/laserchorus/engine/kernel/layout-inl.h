@@ -23,7 +23,7 @@ struct Layout {
   static constexpr int kTermsPerSpan = Runs == 1 ? kTerms : 1;
   static constexpr int kSpans = kTerms / kTermsPerSpan;
   static constexpr int kLinkSpans = Runs == 1 ? 1 : kLinkTerms;
-static constexpr std::ptrdiff_t kBlockSize = std::ptrdiff_t{kBlockRows} * Runs;
+  static constexpr std::ptrdiff_t kBlockSize = std::ptrdiff_t{kBlockRows} * Runs;
   using PerRun = Lanes<T, Runs>;
   using RunRows = Rows<T, Runs>;
   using Span = Lanes<T, Runs * kTermsPerSpan>;

@@ -93,12 +93,13 @@ struct Program {
   Modulation modulation;
   double unit_ns;
   std::int64_t history_blocks;
+  std::int64_t bridges_from;       ///< A draw before this time serves no reading.
   const std::int32_t* first_wire;  ///< Laser j receives wires first_wire[j] to first_wire[j + 1],
   const Wire* wires;               ///< shortest first.
   const std::int64_t* stop;        ///< A laser takes no step that starts at or after its stop.
   const std::int32_t* tap;         ///< A laser's place among those recorded, or -1.
   const std::uint8_t* emits;       ///< Whether any link carries its light.
-  const std::uint8_t* alike;  ///< Whether the links into it all have one weight.
+  const std::uint8_t* alike;       ///< Whether the links into it all have one weight.
 
   std::int64_t first_round, rounds;
   const Step* steps;

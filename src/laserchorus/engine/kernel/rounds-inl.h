@@ -54,6 +54,10 @@ class Rounds {
     return step.start < program.stop[laser] && step.length_ns > 0;
   }
 
+  static LASERCHORUS_INLINE bool is_read(const Program& program, const Step& step, int laser) {
+    return program.tap[laser] >= 0 && step.first_reading < step.end_reading;
+  }
+
   static LASERCHORUS_INLINE void draw_noise(const L& layout, const Round& due) {
     const Program& program = layout.program;
     for (int first = 0; first < program.lasers; first += kGroupSize) {
@@ -61,7 +65,7 @@ class Rounds {
       bool recorded = false;
       for (int laser = first; laser < group_end(program, first); ++laser) {
         running |= due.of(laser).start < program.stop[laser];
-        recorded |= program.tap[laser] >= 0;
+        recorded |= program.tap[laser] >= 0 && due.of(laser).start >= program.bridges_from;
       }
       const std::int64_t draw = due.number / kRoundsPerDraw;
       if (running) draw_words<L::kWidth>(layout.random(first), kKicks, draw);
@@ -92,26 +96,28 @@ class Rounds {
   }
 
   /// The history outgrows the nearer caches. Its oldest block is the next round's to read.
-static LASERCHORUS_INLINE void prefetch_oldest(const L& layout, int laser, const Step& step) {
-  const Program& program = layout.program;
-  const std::int64_t index = step.first_block + 2 * program.lasers + laser;
-  if (index >= program.history_blocks) return;
-  LASERCHORUS_UNROLL
-  for (std::ptrdiff_t i = 0; i < L::kBlockSize; i += 64 / sizeof(T)) {
- if (i / L::kRuns % kTerms < kLinkTerms) LASERCHORUS_PREFETCH(layout.block(index) + i); }
-}
+  static LASERCHORUS_INLINE void prefetch_oldest(const L& layout, int laser, const Step& step) {
+    const Program& program = layout.program;
+    const std::int64_t index = step.first_block + 2 * program.lasers + laser;
+    if (index >= program.history_blocks) return;
+    LASERCHORUS_UNROLL
+    for (std::ptrdiff_t i = 0; i < L::kBlockSize; i += 64 / sizeof(T)) {
+      if (i / L::kRuns % kTerms < kLinkTerms) LASERCHORUS_PREFETCH(layout.block(index) + i);
+    }
+  }
 
-/// The lanes are runs.
+  /// The lanes are runs.
   static LASERCHORUS_INLINE void step_laser(const L& layout, const Round& due, int laser) {
     const Program& program = layout.program;
     const Step& step = due.of(laser);
     if (!moves(program, step, laser)) return;
     T* block = block_for(layout, laser, step, layout.scratch(1));
     inject(layout, laser, step, layout.scratch(0));
-if (program.lattice && program.emits[laser] != 0) prefetch_oldest(layout, laser, step);
+    if (program.lattice && program.emits[laser] != 0) prefetch_oldest(layout, laser, step);
     V(step.length_ns).store(layout.scratch(2));
     advance(program, {layout.in_group(laser), layout.random(laser), layout.scratch(0), block,
-                      layout.drive(step, laser), layout.scratch(2), due.number, program.tap[laser] >= 0});
+                      layout.drive(step, laser), layout.scratch(2), due.number,
+                      is_read(program, step, laser)});
     emit(layout, laser, step, block);
   }
 
@@ -136,18 +142,20 @@ if (program.lattice && program.emits[laser] != 0) prefetch_oldest(layout, laser,
       lengths_ns[lane] = static_cast<T>(step.length_ns);
       drive[lane] = *layout.drive(step, laser);
       moving = true;
-      recorded |= program.tap[laser] >= 0;
+      recorded |= is_read(program, step, laser);
     }
     if (!moving) return;
 
-    T* const injection = layout.scratch(0); T* const series = layout.scratch(1);
+    T* const injection = layout.scratch(0);
+    T* const series = layout.scratch(1);
     for (std::ptrdiff_t lane = 0; lane < kGroupSize; lane += kTerms) {
       for (std::ptrdiff_t row = 0; row < kBlockRows; row += kTerms) {
         transpose<T>([&](int i) { return by_laser + (lane + i) * kBlockRows + row; },
                      [&](int i) { return injection + (row + i) * kGroupSize + lane; });
       }
     }
-    advance(program, {layout.in_group(first), layout.random(first), injection, series, drive, lengths_ns, due.number, recorded});
+    advance(program, {layout.in_group(first), layout.random(first), injection, series, drive,
+                      lengths_ns, due.number, recorded});
     for (std::ptrdiff_t lane = 0; lane < kGroupSize; lane += kTerms) {
       for (std::ptrdiff_t row = 0; row < kBlockRows; row += kTerms) {
         transpose<T>([&](int i) { return series + (row + i) * kGroupSize + lane; },
@@ -172,7 +180,9 @@ if (program.lattice && program.emits[laser] != 0) prefetch_oldest(layout, laser,
       const typename L::SpanRows rows{block};
       const auto weight = L::spread(layout.drive(step, laser));
       LASERCHORUS_UNROLL
-      for (int span = 0; span < 2 * L::kSpans; ++span) { if (span % L::kSpans < L::kLinkSpans) rows.set(span, weight * rows(span)); }
+      for (int span = 0; span < 2 * L::kSpans; ++span) {
+        if (span % L::kSpans < L::kLinkSpans) rows.set(span, weight * rows(span));
+      }
     }
   }
 

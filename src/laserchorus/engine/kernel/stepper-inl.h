@@ -38,7 +38,8 @@ template <int Sign, class V>
 LASERCHORUS_INLINE V fold_tail(const V (&terms)[kTerms]) {
   V folded = terms[kLinkTerms - 1];
   LASERCHORUS_UNROLL
-  for (int k = kLinkTerms; k < kTerms; ++k) folded = fma(V(Sign * kLinkTerms / (k + 1.0)), terms[k], folded);
+  for (int k = kLinkTerms; k < kTerms; ++k)
+    folded = fma(V(Sign * kLinkTerms / (k + 1.0)), terms[k], folded);
   return folded;
 }
 
@@ -135,7 +136,9 @@ class Stepper {
     LASERCHORUS_UNROLL
     for (int part = 0; part < kParts; ++part) {
       series[part].n[K] = newest[part].n;
-      const Complex<V> light = K < kLinkTerms ? injected(series[part], {injection + part * kPerPart}, K) : Complex<V>{V(0), V(0)};
+      const Complex<V> light = K < kLinkTerms
+                                   ? injected(series[part], {injection + part * kPerPart}, K)
+                                   : Complex<V>{V(0), V(0)};
       const Term<V> rates =
           series[part].equations.template rates<K, Detuned>(newest[part], light.x, light.y);
       newest[part] = {integral * rates.x, integral * rates.y, integral * rates.n};
@@ -148,11 +151,12 @@ class Stepper {
                                         const Program& program, const StepTask<T>& task,
                                         std::ptrdiff_t lane) {
     const PartRows group{task.group + lane};
-    
+
     group.set(kWorstTerm, max(group(kWorstTerm), fma(last.x, last.x, last.y * last.y)));
     const auto& equations = series.equations;
     group.set(kStateX, sum_up(equations.x, last.x, {task.series + lane}, true, task.recorded));
-    group.set(kStateY, sum_up(equations.y, last.y, {task.series + kTerms * Width + lane}, true, task.recorded));
+    group.set(kStateY, sum_up(equations.y, last.y, {task.series + kTerms * Width + lane}, true,
+                              task.recorded));
     group.set(kStateN, sum_up(series.n, last.n, {}, false, false));
     if (program.sample_fields > 1) {
       sum_up(series.n, last.n, {group.first + kCarrierTerms * Width}, true, true);
