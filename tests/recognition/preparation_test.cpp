@@ -55,14 +55,15 @@ double cosine(std::span<const float> one, std::span<const float> other) {
   return dot(one, other) / std::sqrt(dot(one, one) * dot(other, other));
 }
 
-Images beams(std::size_t height, std::size_t width, float ground) {
+Images beams(std::size_t height, std::size_t width, float ground, double ring = 0) {
   Images images{height, width};
   for (const double shift : {-0.2, 0.0, 0.2}) {
     for (std::size_t row = 0; row < height; ++row) {
       for (std::size_t column = 0; column < width; ++column) {
         const double radius = std::hypot(double(row) / double(height) - 0.5,
                                          double(column) / double(width) - 0.5 - shift);
-        images.pixels.push_back(std::abs(ground - float(std::exp(-80 * radius * radius))));
+        images.pixels.push_back(std::abs(
+            ground - float(std::exp(-(ring > 0 ? 900 : 80) * std::pow(radius - ring, 2)))));
       }
     }
   }
@@ -158,6 +159,8 @@ TEST(Preparation, NeverMovesOrRedrawsBeamProfiles) {
     EXPECT_GT(cosine(prepare(larger, form).pixels, profiles.pixels), 0.99);
     EXPECT_EQ(judge_form(std::vector{profiles, larger}, form_from({})).preparation,
               Preparation::kResize);
+
+    EXPECT_EQ(form_of(beams(128, 128, ground, 0.2)).preparation, Preparation::kResize);
 
     form.preparation = Preparation::kOff;
     EXPECT_THAT(refusal([&] { prepare(larger, form); }), testing::HasSubstr("128 wide"));

@@ -76,7 +76,7 @@ class ArrayImages final : public ImageSource {
       : array_(std::move(file), ArrayFile::Access::kInOrder),
         axes_(judge_axes(array_, layout, one_image)),
         scale_(array_.name(), usual_full_scale(array_.header()), layout.full_scale),
-        transposed_(layout.transposed) {
+        layout_(layout) {
     if (axes_.height * axes_.width > kMaxImagePixels) {
       array_.refuse(fmt::format("{} by {} pixels is over the limit of {} megapixels", axes_.width,
                                 axes_.height, kMaxImagePixels / 1000000));
@@ -87,14 +87,15 @@ class ArrayImages final : public ImageSource {
 
   ImageBatch next() override {
     Images images{axes_.height, axes_.width};
-    const std::size_t count = std::min(axes_.count - done_, kBatchPixels / images.area() + 1);
+    const std::size_t count =
+        std::min(axes_.count - done_, images_in_batch(images.area(), layout_));
     if (count == 0) return {};
     images.pixels.resize(count * images.area() * axes_.channels);
     array_.read(done_, std::span(images.pixels));
     done_ += count;
     if (axes_.channels > 1) images.pixels = to_grey(images.pixels);
     scale_.apply(images.pixels);
-    if (transposed_) orient(images, kTransposedOrientation);
+    if (layout_.transposed) orient(images, kTransposedOrientation);
     return {.images = std::move(images), .labels = std::vector<std::string>(count)};
   }
 
@@ -113,7 +114,7 @@ class ArrayImages final : public ImageSource {
   ArrayFile array_;
   ArrayAxes axes_;
   PixelScale scale_;
-  bool transposed_;
+  ImageLayout layout_;
   std::size_t done_ = 0;
 };
 

@@ -137,8 +137,9 @@ class CsvImages final : public ImageSource {
     ImageBatch batch{.images = flat_row_size(columns_.pixels.size(), layout_)};
     std::vector<float>& pixels = batch.images.pixels;
     CsvReader& rows = csv_.rows();
-    pixels.reserve(rows.peek() ? kBatchPixels + batch.images.area() : 0);
-    for (; pixels.size() < kBatchPixels && rows.peek(); rows.pop()) add_row(*rows.peek(), batch);
+    const std::size_t count = images_in_batch(batch.images.area(), layout_);
+    pixels.reserve(rows.peek() ? count * batch.images.area() : 0);
+    for (; batch.labels.size() < count && rows.peek(); rows.pop()) add_row(*rows.peek(), batch);
     if (!scale_)
       scale_.emplace(rows.file().name(), are_bytes(pixels) ? 255 : 1, layout_.full_scale);
     scale_->apply(pixels);

@@ -57,6 +57,9 @@ void CsvReader::parse_piece() {
     refuse(line_, fmt::format("a field is over {} bytes long; is a closing quote missing?",
                               kMaxCsvFieldBytes));
   }
+  if (line_ - last_filled_line_ > kMaxEmptyRowsTogether) {
+    refuse(last_filled_line_ + 1, fmt::format("over {} empty rows follow", kMaxEmptyRowsTogether));
+  }
   if (size == piece.size()) return;
   finished_ = true;
   // Strict only now: a stray quote within a field is text, but an open one has swallowed rows.
@@ -77,7 +80,10 @@ void CsvReader::end_row(int terminator) {
   if (!(after_carriage_return_ && terminator == '\n' && row_.ends_.empty())) ++line_;
   after_carriage_return_ = terminator == '\r';
   while (row_.size() > 0 && row_[row_.size() - 1].empty()) row_.ends_.pop_back();
-  if (row_.size() > 0) rows_.push_back(row_);
+  if (row_.size() > 0) {
+    rows_.push_back(row_);
+    last_filled_line_ = row_.line;
+  }
   row_.text_.clear();
   row_.ends_.clear();
 }

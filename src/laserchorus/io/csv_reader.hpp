@@ -61,6 +61,7 @@ class CsvReader {
   std::deque<CsvRow> rows_;
   CsvRow row_;
   std::size_t line_ = 1;
+  std::size_t last_filled_line_ = 0;
   bool after_carriage_return_ = false;
   bool finished_ = false;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -31,6 +32,11 @@ struct ImageBatch {
 
 /// About how many pixels a batch holds.
 constexpr std::size_t kBatchPixels = std::size_t{1} << 21;
+
+/// How many images of `area` pixels fill a batch, before or after they are resized.
+inline std::size_t images_in_batch(std::size_t area, const ImageLayout& layout) {
+  return kBatchPixels / std::max({area, layout.height * layout.width, std::size_t{64}}) + 1;
+}
 
 /// The images in one file.
 class ImageSource {

@@ -158,7 +158,6 @@ void InputFile::read_at(std::uint64_t offset, std::span<char> bytes) const {
 
 std::string read_text(const std::filesystem::path& path, std::size_t limit_bytes) {
   InputFile file(path);
-  if (file.peek(1).empty()) return {};
   file.begin_text("plain text");
   return file.read_rest(limit_bytes);
 }

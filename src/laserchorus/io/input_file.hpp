@@ -64,7 +64,7 @@ class InputFile {
   std::uint64_t size_bound_ = UINT64_MAX;
 };
 
-/// A whole text file without its byte-order mark. It may be empty.
+/// A whole text file without its byte-order mark. Refuses an empty one.
 std::string read_text(const std::filesystem::path& path, std::size_t limit_bytes = kMaxTextBytes);
 
 }  // namespace laserchorus

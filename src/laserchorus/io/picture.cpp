@@ -84,9 +84,9 @@ int exif_orientation(std::string_view block) {
 
 void check_picture_size(const InputFile& file, std::size_t height, std::size_t width,
                         std::size_t most_pixels_in_file) {
-  if (height * width > kMaxImagePixels) {
+  if (height * width > kMaxPicturePixels) {
     file.refuse(fmt::format("{} by {} pixels is over the limit of {} megapixels; scale it down",
-                            width, height, kMaxImagePixels / 1000000));
+                            width, height, kMaxPicturePixels / 1000000));
   }
   if (height * width > most_pixels_in_file) {
     file.refuse(

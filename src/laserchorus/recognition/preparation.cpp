@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "laserchorus/engine/parallel.hpp"
 #include "laserchorus/error.hpp"
@@ -19,6 +20,7 @@ constexpr std::size_t kLargestFormArea = std::size_t{1} << 24;
 constexpr std::size_t kJudgedImages = 60;
 /// References up to this area are used as they are. Larger ones would only make signatures long.
 constexpr std::size_t kLargestKeptArea = std::size_t{256} * 256;
+constexpr double kSmallestPhotograph = 96;
 constexpr std::size_t kInkFormSide = 28;
 constexpr float kInkThreshold = 0.35F;
 /// Relative to the usual size of a symbol.
@@ -162,14 +164,23 @@ bool adopt_ink_form(std::vector<Raster> sample, ImageForm& form) {
   return true;
 }
 
+/// Whether half a turn leaves the symbol as it is, as it does a beam's mode and hardly any writing.
+bool is_symmetric(const Symbol& symbol) {
+  const std::vector<float>& mask = symbol.mask.values;
+  return std::inner_product(mask.begin(), mask.end(), mask.rbegin(), 0.0) >
+         0.88 * std::accumulate(mask.begin(), mask.end(), 0.0);
+}
+
 bool is_ink_on_paper(const std::vector<Raster>& sample) {
-  const auto count = std::count_if(sample.begin(), sample.end(), [](const Raster& image) {
+  std::size_t written = 0, symmetric = 0;
+  for (const Raster& image : sample) {
     const std::optional<Symbol> symbol = lift_symbol(image);
+    if (!symbol || !symbol->dark_ink || !symbol->measure.is_strokes()) continue;
     // Fringes and textures are fine too, but they cover more of their bounds than writing does.
-    return symbol && symbol->dark_ink && symbol->measure.is_strokes() &&
-           quantile(symbol->mask.values, 0.75) == 0;
-  });
-  return 10 * count >= 8 * std::ssize(sample);
+    written += quantile(symbol->mask.values, 0.75) == 0;
+    symmetric += is_symmetric(*symbol);
+  }
+  return 10 * written >= 8 * sample.size() && 10 * symmetric < 6 * sample.size();
 }
 
 void choose_size(const std::vector<Raster>& sample, ImageForm& form) {
@@ -223,12 +234,15 @@ ImageForm judge_form(std::span<const Images> references, const ImageForm& wanted
   const bool one_size = std::all_of(references.begin(), references.end(), [&](const Images& batch) {
     return batch.height == first.height && batch.width == first.width;
   });
-  const bool sets_form = one_size && first.values.size() <= kLargestKeptArea;
+  bool sets_form = one_size && first.values.size() <= kLargestKeptArea;
 
   ImageForm form = wanted;
   if (form.preparation == Preparation::kAuto) {
-    const bool ink = sets_form ? adopt_ink_form(sample, form) : is_ink_on_paper(sample);
-    form.preparation = ink ? Preparation::kInk : Preparation::kResize;
+    const bool are_symbols = sets_form && adopt_ink_form(sample, form);
+    const bool may_be_photographs = !sets_form || shorter_side(first) >= kSmallestPhotograph;
+    const bool are_photographs = !are_symbols && may_be_photographs && is_ink_on_paper(sample);
+    form.preparation = are_symbols || are_photographs ? Preparation::kInk : Preparation::kResize;
+    sets_form = sets_form && !are_photographs;
   }
   if (form.height != 0 && form.width != 0) return form;
   if (form.preparation == Preparation::kInk && !sets_form) {

@@ -32,7 +32,7 @@ ImageForm form_from(const Settings& settings);
 void record_form(const ImageForm& form, Settings& settings);
 
 /// Fills in what `wanted` leaves open, from some of the references, which may differ in size.
-/// References of one modest size set the form themselves, and `prepare` will not change them.
+/// References of one small size set the form themselves, and `prepare` will not change them.
 ImageForm judge_form(std::span<const Images> references, const ImageForm& wanted);
 
 /// Brings images to a judged form. One that is in it already, noisy or not, stays bit for bit.
