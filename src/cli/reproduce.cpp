@@ -4,41 +4,71 @@
 
 #include "cli/command.hpp"
 #include "cli/progress_bar.hpp"
-#include "laserchorus/io/data_set.hpp"
-#include "laserchorus/recognition/evaluation.hpp"
-#include "laserchorus/settings/presets.hpp"
+#include "laserchorus/error.hpp"
+#include "laserchorus/experiments/paper_rates.hpp"
+#include "laserchorus/experiments/paper_verdict.hpp"
+#include "laserchorus/io/aligned_text.hpp"
+#include "laserchorus/report/figure.hpp"
+#include "laserchorus/report/paper_report.hpp"
 
 namespace laserchorus::cli {
+namespace {
+
+struct ReproduceArguments {
+  std::string data;
+  std::string out = "report";
+  bool table = false;
+  bool quick = false;
+  bool full = false;
+};
+
+Measurements measure_and_print(const PaperStudy& study, Scope scope) {
+  Measurements measurements = measure_paper(study, scope, ProgressBar("Recognising").progress());
+  print(fmt::format(
+      "Preset paper, closed set: percent of each digit recognised in {} trials\n{}\n{}\n{}",
+      study.effort().trials, to_aligned_text(rates_by_digit(measurements, kPaper)), kComparisonKey,
+      to_aligned_text(readings_compared(measurements))));
+  return measurements;
+}
+
+void reproduce(const ReproduceArguments& arguments, const Common& common) {
+  if (arguments.quick && arguments.full) throw InputError("give --quick or --full, not both");
+  const PaperStudy study(arguments.data.empty() ? built_in_sample() : read_data_set(arguments.data),
+                         arguments.quick  ? Effort::quick()
+                         : arguments.full ? Effort::full()
+                                          : Effort{},
+                         common.assignments);
+  if (arguments.table) {
+    measure_and_print(study, Scope::rate_table);
+    return;
+  }
+  const std::filesystem::path page = prepare_paper_report(arguments.out);
+  const Measurements measurements = measure_and_print(study, Scope::whole_paper);
+  const std::string data_name = arguments.data.empty()
+                                    ? "the built-in sample of MNIST (LeCun, Cortes and Burges)"
+                                    : arguments.data;
+  if (!write_paper_report(study, measurements, data_name, arguments.out)) {
+    fmt::print(stderr, "laserchorus: {}\n", kGnuplotMissing);
+  }
+  std::string summary = "\n";
+  for (const std::string& sentence : verdict_summary(measurements)) summary += sentence + "\n";
+  print(fmt::format("{}Report: {}\n", summary, std::filesystem::absolute(page).string()));
+}
+
+}  // namespace
 
 Command reproduce_command() {
-  const auto data = std::make_shared<std::string>();
-  const auto run = [data](const Common& common) {
-    const LabelledImages references =
-        take_per_class((data->empty() ? built_in_sample() : read_data_set(*data)).training, 40);
-    Settings settings = common.layered(preset_settings("paper"));
-    std::string table = "Closed set, % recognised\n    k  eps  digits 0 to 9, then the mean\n";
-    ProgressBar bar("Recognising");
-    double done = 0;
-    for (const double injection : {2.7, 6.7, 9.4, 12.1}) {
-      settings.set("network.injection_per_ns", injection);
-      const Recogniser recogniser = Recogniser::enroll(settings, references);
-      for (int tenths = 1; tenths <= 9; ++tenths, ++done) {
-        const Confusion confusion =
-            evaluate(recogniser, references, {.strength = tenths / 10.0}, 10,
-                     part_of(bar.progress(), done / 36, (done + 1) / 36));
-        table += fmt::format("{:5} {:4}", injection, tenths / 10.0);
-        for (std::size_t digit = 0; digit < confusion.classes(); ++digit) {
-          table += fmt::format(" {:5.1f}", confusion.of_class(digit).percent());
-        }
-        table += fmt::format("  {:5.1f}\n", confusion.overall().percent());
-      }
-    }
-    print(table);
-  };
-  return {"reproduce",
-          "Print the paper's recognition rates",
-          {{"--data", "A folder with MNIST's IDX files, in place of the built-in sample", &*data}},
-          run};
+  const auto arguments = std::make_shared<ReproduceArguments>();
+  return {
+      "reproduce",
+      "Test the paper's claims, and write a report with all of its figures",
+      {{"--data", "A folder with MNIST's IDX files, in place of the built-in sample",
+        &arguments->data},
+       {"--out", "The folder for the report (default: report)", &arguments->out},
+       {"--table", "Only print the rates of preset paper and the controls", &arguments->table},
+       {"--quick", "A trial run, with 5 references and 5 trials a digit", &arguments->quick},
+       {"--full", "Give the slow presets more trials; takes several minutes", &arguments->full}},
+      [arguments](const Common& common) { reproduce(*arguments, common); }};
 }
 
 }  // namespace laserchorus::cli

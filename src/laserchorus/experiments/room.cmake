@@ -2,3 +2,8 @@ target_sources(laserchorus PRIVATE
   src/laserchorus/experiments/assessment.cpp
   src/laserchorus/experiments/assessment_tables.cpp
   src/laserchorus/experiments/trace_file.cpp)
+target_sources(laserchorus PRIVATE
+  src/laserchorus/experiments/paper_examples.cpp
+  src/laserchorus/experiments/paper_rates.cpp
+  src/laserchorus/experiments/paper_study.cpp
+  src/laserchorus/experiments/paper_verdict.cpp)
