@@ -100,6 +100,10 @@ TEST(Preparation, BringsPhotographsToTheFormOfTheReferences) {
       {"shadow",
        [](float ink, float x, float) { return (x < 0.45F ? 0.9F : 0.4F) * (1 - 0.7F * ink); }},
       {"desk", [](float ink, float, float y) { return y > 0.9F ? 0.1F : 0.8F - 0.3F * ink; }},
+      {"ruled",
+       [](float ink, float, float y) {
+         return (std::fmod(y, 0.2F) < 0.01F ? 0.65F : 0.9F) * (1 - 0.8F * ink);
+       }},
       {"chalk", [](float ink, float, float y) { return 0.2F + 0.05F * y + 0.6F * ink; }},
   };
   for (const auto& [name, scene] : scenes) {

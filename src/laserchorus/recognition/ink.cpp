@@ -88,20 +88,30 @@ Patch join_strokes(std::vector<Patch> patches) {
 }
 
 /// Prefers marks clear of the frame's edge, which is where tables, fingers and rulings reach.
-/// Those may be darker than the ink, hence the falling threshold.
+/// Those may be darker than the ink, hence the several thresholds.
 std::optional<Patch> choose_strokes(const Raster& ink) {
-  const float peak = brightest(smoothed(ink));
+  const float peak = brightest(ink);
   if (peak < kFaintestInk) return std::nullopt;
   const double smallest = std::max(4.0, double(std::max(ink.height, ink.width)) / 25);
   const auto any_large = [&](const std::vector<Patch>& patches) {
     return std::any_of(patches.begin(), patches.end(),
                        [&](const Patch& patch) { return patch.bounds.longer_side() >= smallest; });
   };
-  for (const float share : {0.45F, 0.7F, 0.25F}) {
+  std::optional<Patch> best;
+  double best_weight = 0;
+  for (const float share : {0.45F, 0.6F, 0.3F, 0.2F}) {
     std::vector<Patch> patches = find_patches(ink, std::max(share * peak, kFaintestInk));
     std::erase_if(patches, [](const Patch& patch) { return patch.touches_edge; });
-    if (any_large(patches)) return join_strokes(std::move(patches));
+    if (!any_large(patches)) continue;
+    Patch strokes = join_strokes(std::move(patches));
+    // Cubes, so that a little ink outweighs a long ruling.
+    double weight = 0;
+    for (const std::size_t index : strokes.pixels) weight += std::pow(ink.values[index], 3);
+    if (weight <= 1.5 * best_weight) continue;
+    best = std::move(strokes);
+    best_weight = weight;
   }
+  if (best) return best;
   // A tight crop. Light that falls off towards an edge looks alike, but is fainter.
   std::vector<Patch> patches = find_patches(ink, std::max(0.45F * peak, 2.5F * kFaintestInk));
   if (!any_large(patches)) return std::nullopt;
