@@ -14,6 +14,7 @@ target_sources(laserchorus PRIVATE
   src/laserchorus/recognition/control.cpp
   src/laserchorus/recognition/correlation_rule.cpp
   src/laserchorus/recognition/decision.cpp
+  src/laserchorus/recognition/dot_products.cpp
   src/laserchorus/recognition/encoder.cpp
   src/laserchorus/recognition/evaluation.cpp
   src/laserchorus/recognition/examples.cpp
