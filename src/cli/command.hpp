@@ -37,12 +37,14 @@ struct Command {
   std::function<void(const Common&)> run;
 };
 
+Command analyze_command();
 Command enroll_command();
 Command evaluate_command();
 Command preset_command();
 Command recognize_command();
 Command reproduce_command();
 Command simulate_command();
+Command sweep_command();
 
 /// Writes results to standard output. A closed pipe or a full disk is a failure.
 void print(std::string_view text);

@@ -37,8 +37,8 @@ void declare(CLI::App& app, const Option& option) {
 
 int run(int argc, char** argv) {
   const std::vector<Command> commands = {
-      reproduce_command(), simulate_command(), enroll_command(),
-      recognize_command(), evaluate_command(), preset_command(),
+      reproduce_command(), simulate_command(), enroll_command(), recognize_command(),
+      evaluate_command(),  analyze_command(),  sweep_command(),  preset_command(),
   };
   Common common;
   std::string instruction_set;

@@ -55,9 +55,8 @@ double mean_over_pairs(std::span<const Traces> repeats, std::size_t laser, std::
 void find_horizon(LaserConsistency& laser, std::span<const double> time_ns, double window_ns) {
   const std::vector<double>& values = laser.correlation;
   const auto consistent = [](double value) { return value >= kConsistentCorrelation; };
-  const auto reached = std::ranges::find_if(values, consistent);
-  if (reached == values.end()) return;
-  const auto fallen = std::find_if_not(reached, values.end(), consistent);
+  const auto fallen = std::find_if(values.rbegin(), values.rend(), consistent).base();
+  if (fallen == values.begin()) return;
   laser.outlasts_run = fallen == values.end();
   if (laser.outlasts_run) {
     laser.horizon_ns = time_ns.back() + window_ns / 2;
@@ -82,10 +81,12 @@ Consistency consistency_of(const ConsistencyTrial& trial, const Progress& progre
   record_traces(
       runs, {Quantity::intensity},
       [&](std::size_t run, Traces& traces) { repeats[run] = std::move(traces); }, progress);
+  if (job_abandoned()) return {};
 
   Consistency result{.lasers = std::vector<LaserConsistency>(detector.lasers.size())};
   for (std::size_t first = 0; first + window <= detector.samples; first += window / kHopsInWindow) {
-    result.time_ns.push_back((detector.time_ns(first) + detector.time_ns(first + window - 1)) / 2);
+    const double middle_ns = (detector.time_ns(first) + detector.time_ns(first + window - 1)) / 2;
+    result.time_ns.push_back(static_cast<double>(to_fs(middle_ns)) / kFsPerNs);
     for (std::size_t j = 0; j < result.lasers.size(); ++j) {
       result.lasers[j].correlation.push_back(mean_over_pairs(repeats, j, first, window));
     }

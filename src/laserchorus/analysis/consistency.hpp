@@ -21,8 +21,8 @@ struct ConsistencyTrial {
 struct LaserConsistency {
   /// For each window, Pearson's coefficient between two repeats' intensities, averaged over pairs.
   std::vector<double> correlation;
-  /// When the correlation, having reached kConsistentCorrelation, first falls below it. It is 0 if
-  /// it never gets there, and the end of the last window if it never falls.
+  /// When the correlation falls below kConsistentCorrelation for good: it may dip earlier, while a
+  /// laser rests between echoes. It is 0 if it is never that high, and the end if it stays so.
   double horizon_ns = 0;
   bool outlasts_run = false;
 };

@@ -104,11 +104,4 @@ Moments standardise(std::span<double> trace) {
   return moments;
 }
 
-Vertex vertex_through(double before, double middle, double after) {
-  const double bend = 2 * middle - before - after;
-  if (!(bend > 0)) return {0, middle};
-  const double offset = (after - before) / (2 * bend);
-  return {offset, middle + (after - before) * offset / 4};
-}
-
 }  // namespace laserchorus

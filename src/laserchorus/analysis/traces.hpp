@@ -34,11 +34,4 @@ Moments moments_of(std::span<const double> trace);
 /// A steady trace becomes zeros. Returns the moments that it had.
 Moments standardise(std::span<double> trace);
 
-/// The top of the parabola through three evenly spaced values, of which the middle is the largest.
-struct Vertex {
-  double offset;  ///< From the middle one, in spacings.
-  double height;
-};
-Vertex vertex_through(double before, double middle, double after);
-
 }  // namespace laserchorus

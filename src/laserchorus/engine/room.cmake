@@ -6,6 +6,7 @@ target_sources(laserchorus PRIVATE
   src/laserchorus/engine/cpu_kernel.cpp
   src/laserchorus/engine/grid.cpp
   src/laserchorus/engine/instruction_sets.cpp
+  src/laserchorus/engine/lyapunov.cpp
   src/laserchorus/engine/parallel.cpp
   src/laserchorus/engine/photodiode.cpp
   src/laserchorus/engine/plan.cpp
@@ -22,3 +23,7 @@ target_compile_definitions(laserchorus PRIVATE
 # Only the fused operations that we write, so that every shape of bundle rounds alike.
 target_compile_options(laserchorus PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>")
+
+# Its loops over lanes have lengths that -O2 does not vectorise.
+target_sources(laserchorus PRIVATE src/laserchorus/engine/twins.cpp)
+set_source_files_properties(src/laserchorus/engine/twins.cpp PROPERTIES COMPILE_OPTIONS -O3)

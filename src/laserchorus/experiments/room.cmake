@@ -7,3 +7,12 @@ target_sources(laserchorus PRIVATE
   src/laserchorus/experiments/paper_rates.cpp
   src/laserchorus/experiments/paper_study.cpp
   src/laserchorus/experiments/paper_verdict.cpp)
+
+target_sources(laserchorus PRIVATE
+  src/laserchorus/experiments/analyses.cpp
+  src/laserchorus/experiments/findings.cpp
+  src/laserchorus/experiments/sweep.cpp
+  src/laserchorus/experiments/sweep_axis.cpp
+  src/laserchorus/experiments/sweep_journal.cpp
+  src/laserchorus/experiments/trace_analyses.cpp
+  src/laserchorus/experiments/trace_sketch.cpp)

@@ -27,6 +27,7 @@ using ByteSink = std::function<void(std::uint64_t offset, std::string_view bytes
 struct TraceJob {
   const Scenario& scenario;
   const std::optional<DriveFile>& drive;
+  TraceSketch* first_run;
   std::size_t runs = drive ? drive->runs() : 1;
   std::size_t samples = scenario.detector.samples;
   std::size_t channels = scenario.detector.channels();
@@ -50,6 +51,7 @@ void simulate_as_bytes(const TraceJob& job, const ByteSink& sink, const Progress
           {&job.scenario, std::span(drives).subspan((run - begin) * drive_size, drive_size), run});
     }
     const auto write = [&](std::size_t run, std::size_t first, std::span<const double> values) {
+      if (begin + run == 0 && job.first_run != nullptr) job.first_run->add(first, values);
       const std::vector<T> narrowed(values.begin(), values.end());
       sink(((begin + run) * job.samples + first) * job.channels * sizeof(T),
            {reinterpret_cast<const char*>(narrowed.data()), narrowed.size() * sizeof(T)});
@@ -155,13 +157,13 @@ std::vector<std::string> channel_names(const Detector& detector) {
 
 void simulate_to_file(const Scenario& scenario, const std::optional<DriveFile>& drive,
                       const std::filesystem::path& path, const Paths& inputs,
-                      const Progress& progress) {
+                      const Progress& progress, TraceSketch* first_run) {
   const bool npy = ::strcasecmp(path.extension().c_str(), ".npy") == 0;
   if (npy && std::filesystem::is_fifo(path)) {
     refuse_file(path, "an .npy is written out of order, so it cannot go to a pipe; give a file");
   }
   OutputFile file(path, inputs);
-  const TraceJob job{scenario, drive};
+  const TraceJob job{scenario, drive, first_run};
   if (scenario.solver.precision() == Precision::float32) {
     (npy ? write_npy<float> : write_csv<float>)(job, file, progress);
   } else {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "laserchorus/experiments/trace_sketch.hpp"
 #include "laserchorus/io/drive_file.hpp"
 #include "laserchorus/io/output_file.hpp"
 #include "laserchorus/model/scenario.hpp"
@@ -19,6 +20,6 @@ std::vector<std::string> channel_names(const Detector& detector);
 /// Memory grows with neither the duration nor the number of runs.
 void simulate_to_file(const Scenario& scenario, const std::optional<DriveFile>& drive,
                       const std::filesystem::path& path, const Paths& inputs,
-                      const Progress& progress = {});
+                      const Progress& progress = {}, TraceSketch* first_run = nullptr);
 
 }  // namespace laserchorus

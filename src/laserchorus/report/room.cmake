@@ -1,4 +1,5 @@
 target_sources(laserchorus PRIVATE
+  src/laserchorus/report/analysis_figures.cpp
   src/laserchorus/report/assessment_page.cpp
   src/laserchorus/report/figure.cpp
   src/laserchorus/report/gnuplot.cpp
