@@ -102,6 +102,8 @@ TEST(ImageReader, NamesTheFileAndTheCause) {
            {npy_bytes<float>("<f4", "(1, 4)", {0, NAN, 0, 1}), "NaN"},
            {npy_bytes("|u1", "(1, 8)", kBytes), "images.width"},
            {"label,a,b,c\n7,0,9,0\n", "3 columns of pixels"},
+           {std::string(kMaxEmptyRowsTogether + 9, '\n'), "empty rows"},
+           {std::string(2 * kMaxCsvFieldBytes, '1'), "a field is over"},
            {"0,1,2,3\n0,1,2\n", "line 2"},
            {file_contents(kPictures / "grey.png").substr(0, 60), "cut off"},
            {file_contents(kPictures / "turned-2.jpg").substr(0, 380), "cannot be decoded"},
