@@ -80,8 +80,8 @@ TEST(PaperStudy, LosesConsistencyBetweenTheTwoPresetsWindows) {
 TEST(PaperTuned, ChangesOnlyWhatThePaperLeavesOpen) {
   Settings tuned = preset_settings(kPaperTuned);
   const Settings plain = preset_settings(kPaper);
-  for (const char* key : {"laser.start_phase_rad", "signature.sample_ns", "signature.samples",
-                          "signature.shots", "run.tolerance"}) {
+  for (const char* key :
+       {"laser.start_phase_rad", "signature.sample_ns", "signature.samples", "signature.shots"}) {
     tuned.set(key, plain.value(key));
   }
   EXPECT_EQ(tuned.to_toml(), plain.to_toml());

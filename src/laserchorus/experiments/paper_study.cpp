@@ -54,13 +54,13 @@ std::vector<Trials> for_tuned(const Effort& effort, const PublishedRates& publis
     const double noise = tenths / 10.0;
     const bool has_floor = noise == published.perfect_up_to_noise || noise == kMediumNoise;
     if (has_floor || (effort.every_claim && noise > published.perfect_up_to_noise)) {
-      trials.push_back({Protocol::closed_set, noise, effort.tuned_trials});
+      trials.push_back({Protocol::closed_set, noise, effort.few_trials});
     }
   }
   // The weakest injection has the least margin, where chance would most sway the verdict.
   const bool weakest = published.injection_per_ns == kPublishedRates.front().injection_per_ns;
   trials.push_back(
-      {Protocol::closed_set, kStrongNoise, weakest ? effort.trials : effort.slow_trials});
+      {Protocol::closed_set, kStrongNoise, weakest ? effort.trials : effort.some_trials});
   return trials;
 }
 
@@ -97,14 +97,14 @@ std::vector<Examination> plan_examinations(const PaperStudy& study, Scope scope)
     for (const PublishedRates& published : kPublishedRates) {
       add(kPaperTuned, published.injection_per_ns, for_tuned(effort, published));
     }
-    plan.push_back(in_brief(study, kLiteral, effort.references, effort.slow_trials,
+    plan.push_back(in_brief(study, kLiteral, effort.references, effort.few_trials,
                             {kMildNoise, kMediumNoise, kStrongNoise}));
     if (const std::size_t few = effort.free_running_references; few > 0) {
       plan.push_back(in_brief(study, kFreeRunning, few, few, {kMediumNoise}));
     }
     for (const double injection : kScannedInjections) {
       add(kPaper, injection, for_digit_zero(effort.trials));
-      if (effort.every_claim) add(kPaperTuned, injection, for_digit_zero(effort.tuned_trials));
+      if (effort.every_claim) add(kPaperTuned, injection, for_digit_zero(effort.few_trials));
     }
   }
   add(kRowSums, 0, at_every_noise(effort));

@@ -22,8 +22,8 @@ struct Effort {
   std::size_t references = 40;
   std::size_t held_out = 100;
   std::size_t trials = 400;
-  std::size_t slow_trials = 120;  ///< For `literal`, and for `paper-tuned` at its hardest levels.
-  std::size_t tuned_trials = 40;  ///< At its other levels.
+  std::size_t some_trials = 120;  ///< For `paper-tuned` under strong noise.
+  std::size_t few_trials = 40;    ///< For its other levels, and for `literal`.
   /// Whether `paper-tuned` faces every claim, or only the worst-digit floors.
   bool every_claim = false;
   std::size_t free_running_references = 3;  ///< With none, that reading is left out.
