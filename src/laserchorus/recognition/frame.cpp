@@ -29,7 +29,9 @@ Raster warped(const Raster& raster, const Affine& source) {
       const float x = static_cast<float>(column + 1) - middle_x;
       const float from_x = source.x_per_x * x + source.x_per_y * y + source.x_shift + middle_x;
       const float from_y = source.y_per_x * x + source.y_per_y * y + source.y_shift + middle_y;
-      if (!(from_x > 0 && from_x < 2 * middle_x && from_y > 0 && from_y < 2 * middle_y)) continue;
+      const bool inside =
+          from_x > 0 && from_x < 2 * middle_x && from_y > 0 && from_y < 2 * middle_y;
+      if (!inside) continue;
       const auto left = static_cast<std::size_t>(from_x);
       const auto top = static_cast<std::size_t>(from_y);
       const auto along = [&](std::size_t line) {

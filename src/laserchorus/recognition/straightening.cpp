@@ -85,8 +85,8 @@ Separation separation_of(const Matrix& images, const std::vector<std::uint32_t>&
   }
   const Matrix means = product(shares, images.values);
   Matrix distances = dot_products(images, means, 0, means.rows);
-  std::vector<float> mean_squares;
-  for (std::size_t i = 0; i < means.rows; ++i) mean_squares.push_back(dot(means[i], means[i]));
+  std::vector<float> mean_squares(means.rows);
+  for (std::size_t i = 0; i < means.rows; ++i) mean_squares[i] = dot(means[i], means[i]);
 
   Separation separation;
   double total = 0;
