@@ -150,7 +150,8 @@ void evaluate_fresh(EvaluateArguments given, const NoisePlan& plan, const Common
 
 void run_evaluate(const EvaluateArguments& given, const Common& common) {
   const NoisePlan plan = noise_plan(given);
-  if (!(given.split >= 0 && given.split < 1)) {
+  const bool is_share = given.split >= 0 && given.split < 1;
+  if (!is_share) {
     throw InputError(
         fmt::format("--split is {}; give the share to hold out, such as 0.2", given.split));
   }

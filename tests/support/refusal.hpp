@@ -8,7 +8,7 @@ namespace laserchorus {
 
 /// The message of the InputError that `action` throws.
 template <typename Action>
-std::string refusal(Action action) {
+std::string refusal(const Action& action) {
   try {
     action();
   } catch (const InputError& error) {

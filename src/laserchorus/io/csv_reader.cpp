@@ -77,7 +77,8 @@ void CsvReader::end_field(std::string_view field) {
 
 void CsvReader::end_row(int terminator) {
   row_.line = line_;
-  if (!(after_carriage_return_ && terminator == '\n' && row_.ends_.empty())) ++line_;
+  const bool completes_crlf = after_carriage_return_ && terminator == '\n' && row_.ends_.empty();
+  if (!completes_crlf) ++line_;
   after_carriage_return_ = terminator == '\r';
   while (row_.size() > 0 && row_[row_.size() - 1].empty()) row_.ends_.pop_back();
   if (row_.size() > 0) {

@@ -66,9 +66,8 @@ std::size_t count_headings(CsvReader& rows) {
 std::optional<double> parse_decimal(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double number = 0;
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, number);
-  if (result.ec == std::errc() && result.ptr == end) return number;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc() && end == text.data() + text.size()) return number;
 
   constexpr std::string_view kTypographicMinus = "\xe2\x88\x92";
   std::string plain(text);

@@ -35,7 +35,8 @@ ImageNoiseKind image_noise_named(std::string_view name) {
 
 void validate(const ImageNoise& noise) {
   const double strongest = noise.kind == ImageNoiseKind::salt_and_pepper ? 1 : 10;
-  if (!(noise.strength >= 0 && noise.strength <= strongest)) {
+  const bool in_range = noise.strength >= 0 && noise.strength <= strongest;
+  if (!in_range) {
     throw InputError(fmt::format("the image noise is {:g}; give 0 to {}, where 1 is full scale",
                                  noise.strength, strongest));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
 
 namespace laserchorus {
@@ -67,8 +68,8 @@ Region enclosing(const Region& one, const Region& other) {
 
 /// The largest patch and its neighbours, without specks and distant marks.
 Patch join_strokes(std::vector<Patch> patches) {
-  std::stable_sort(patches.begin(), patches.end(), [](const Patch& one, const Patch& other) {
-    return one.pixels.size() > other.pixels.size();
+  std::ranges::sort(patches, std::greater(), [](const Patch& patch) {
+    return std::pair(patch.pixels.size(), patch.pixels.front());
   });
   Patch symbol = std::move(patches.front());
   patches.erase(patches.begin());

@@ -61,4 +61,4 @@ lines = [b"\0" + row.tobytes() for y, dy, x, dx in ADAM7 for row in pattern[y::d
     + png_chunk(b"IDAT", zlib.compress(b"".join(lines)))
     + png_chunk(b"IEND", b"")
 )
-assert np.array_equal(Image.open(FOLDER / "interlaced.png"), pattern)
+assert np.array_equal(np.asarray(Image.open(FOLDER / "interlaced.png")), pattern)
