@@ -76,6 +76,27 @@ std::string_view line_of(std::string_view text, std::size_t number) {
   return text.substr(0, std::min<std::size_t>(text.find_first_of("\r\n"), 60));
 }
 
+/// toml++ 3.3 has undefined behaviour on letters such as µ outside strings and comments. No setting
+/// needs more than ASCII, so it never sees more.
+std::string ascii_toml(std::string_view text) {
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  std::string ascii(text);
+  std::size_t line = 1;
+  bool in_comment = false;
+  for (char& letter : ascii) {
+    line += letter == '\n';
+    in_comment = letter == '#' || (in_comment && letter != '\n');
+    if (static_cast<unsigned char>(letter) < 0x80) continue;
+    if (!in_comment) {
+      throw InputError(fmt::format(
+          "line {}, {:?}, has a character that is not ASCII; retype it, or put it in a comment",
+          line, line_of(text, line)));
+    }
+    letter = '?';
+  }
+  return ascii;
+}
+
 struct TomlWriter {
   std::string operator()(bool flag) const { return flag ? "true" : "false"; }
   std::string operator()(double number) const { return fmt::format("{}", number); }
@@ -96,7 +117,7 @@ std::vector<std::pair<std::string, SettingValue>> parse_toml(std::string_view te
   refuse_deep_keys(text);
   std::vector<std::pair<std::string, SettingValue>> values;
   try {
-    flatten(toml::parse(text), "", values);
+    flatten(toml::parse(ascii_toml(text)), "", values);
   } catch (const toml::parse_error& error) {
     const std::size_t line = error.source().begin.line;
     throw InputError(fmt::format("line {}, {:?}, is not valid TOML: {}", line, line_of(text, line),
