@@ -23,25 +23,16 @@ constexpr double kLeastAveragedNs = 2;
 constexpr double kMostTwinBytes = 8e9;
 constexpr double kMostBytesSideBySide = 2.5e8;
 // Rounding in the light in flight hides whatever decays by more than this within a delay.
-constexpr double kMostFoldsInDelay = 10;
+constexpr double kMostFoldsInDelay = 8;
 constexpr double kMostUnresolvedShare = 0.03;
 
-// Single precision drifts by up to 0.05/ns, and a displacement that is spread over many lasers
-// sinks into its rounding. So it serves only for plain chaos in a small network.
-constexpr double kLeastSingleExponentPerNs = 1;
-constexpr std::size_t kMostSingleLasers = 64;
-
-/// How often the twins are renormalised, and in which precision. A run takes the first attempt that
-/// resolves all of its exponents. Long delays make renormalising dear, so they begin with it rare.
+/// How often the twins are renormalised. A run takes the first attempt that resolves all of its
+/// exponents. Long delays make renormalising dear, so they begin with it rare.
 struct Attempt {
-  Precision precision;
   std::int64_t steps;
   std::int64_t times_in_delay;
 };
-constexpr Attempt kAttempts[] = {{Precision::float32, 96, 16},
-                                 {Precision::float64, 96, 8},
-                                 {Precision::float64, 24, 128},
-                                 {Precision::float64, 4, 4096}};
+constexpr Attempt kAttempts[] = {{256, 4}, {64, 32}, {16, 256}, {4, 4096}};
 
 /// One displacement's growth, summed over each part of the run.
 class GrowthLog {
@@ -76,15 +67,13 @@ class GrowthLog {
 };
 
 /// Whether a growth stands clear of rounding, and of the curvature that the fastest one met.
-template <class T>
 bool stands_clear(double growth, double fastest) {
-  constexpr double kLeastGrowth = sizeof(T) == sizeof(float) ? 0.02 : 1e-5;
+  constexpr double kLeastGrowth = 1e-4;
   return growth >=
-         kLeastGrowth * std::max(1.0, fastest) + 10 * Twins<T>::kDisplacement * fastest * fastest;
+         kLeastGrowth * std::max(1.0, fastest) + 10 * Twins::kDisplacement * fastest * fastest;
 }
 
 /// Runs of one cohort, carried from start to end with their twins.
-template <class T>
 class TwinRun {
  public:
   TwinRun(const Plan& plan, Shape shape, std::span<const Run* const> runs, std::size_t twins,
@@ -104,7 +93,7 @@ class TwinRun {
     const std::int64_t begin = time_at(scenario.detector.start_ns);
     const std::int64_t interval =
         std::max(attempt.steps * plan_.grid.longest_step(), delay / attempt.times_in_delay);
-    advance_to(delay);
+    advance_to(std::max(delay, begin / 2));
     twins_.displace();
     cross(begin, interval, [](double, std::span<const double>) {});
     const std::int64_t first = stretch_.reached;
@@ -176,7 +165,7 @@ class TwinRun {
       for (std::size_t twin = 0; twin < logs_[lane].size(); ++twin) {
         const double factor = growth[twin * lanes_ + lane];
         fastest = std::max(fastest, factor);
-        logs_[lane][twin].add(part, span_ns, factor, stands_clear<T>(factor, fastest));
+        logs_[lane][twin].add(part, span_ns, factor, stands_clear(factor, fastest));
       }
     }
   }
@@ -184,7 +173,7 @@ class TwinRun {
   const Plan& plan_;
   Schedule schedule_;
   Stretch stretch_;
-  Twins<T> twins_;
+  Twins twins_;
   std::size_t lanes_, runs_;
   ProgressMeter& meter_;
   std::vector<std::vector<GrowthLog>> logs_;
@@ -200,7 +189,7 @@ struct TwinLoad {
 
 void add_twin_loads(const Cohort& cohort, std::size_t twins, std::vector<TwinLoad>& loads) {
   const Plan& plan = cohort.plan;
-  const Precision precision = plan.scenario.solver.precision();
+  constexpr Precision kPrecision = Precision::float64;
   const double bytes =
       static_cast<double>(twins + 1) *
       (plan.history_bytes_per_run() + 8.0 * static_cast<double>(plan.drive_rows * plan.lasers()));
@@ -210,7 +199,7 @@ void add_twin_loads(const Cohort& cohort, std::size_t twins, std::vector<TwinLoa
                     "lower analysis.exponents",
                     twins, bytes / 1e9, kMostTwinBytes / 1e9));
   }
-  const int lanes = cpu_lanes(precision);
+  const int lanes = cpu_lanes(kPrecision);
   for (std::span<const std::size_t> left = cohort.runs; !left.empty();) {
     const std::size_t together = std::min<std::size_t>(left.size(), lanes);
     const bool worth_it =
@@ -218,12 +207,11 @@ void add_twin_loads(const Cohort& cohort, std::size_t twins, std::vector<TwinLoa
     const bool side_by_side = together > 1 && worth_it && bytes * lanes <= kMostBytesSideBySide;
     const std::size_t taken = side_by_side ? together : 1;
     loads.push_back(
-        {&plan, left.first(taken), cpu_shape(precision, side_by_side ? lanes : 1, plan.lasers())});
+        {&plan, left.first(taken), cpu_shape(kPrecision, side_by_side ? lanes : 1, plan.lasers())});
     left = left.subspan(taken);
   }
 }
 
-template <class T>
 std::vector<std::vector<Exponent>> make_attempt(std::span<const Run> runs, std::size_t twins,
                                                 const Attempt& attempt, ProgressMeter& meter) {
   std::vector<std::vector<Exponent>> found(runs.size());
@@ -240,7 +228,7 @@ std::vector<std::vector<Exponent>> make_attempt(std::span<const Run> runs, std::
         loaded.push_back(&runs[run]);
         largest_last_terms.push_back(planner.largest_last_term(run));
       }
-      TwinRun<T> twin_run(*load.plan, load.shape, loaded, twins, meter);
+      TwinRun twin_run(*load.plan, load.shape, loaded, twins, meter);
       twin_run.carry_out(attempt, largest_last_terms);
       for (std::size_t lane = 0; lane < load.runs.size(); ++lane) {
         const std::size_t run = load.runs[lane];
@@ -262,6 +250,7 @@ Scenario quiet_scenario(Scenario scenario) {
   validate(scenario);
   std::erase_if(scenario.network.links, [](const Link& link) { return link.strength_per_ns == 0; });
   scenario.solver.noise = Noise::off;
+  scenario.solver.least_precision = Precision::float64;
   const double delay_ns = scenario.network.longest_delay_ns();
   const double end_ns = scenario.detector.time_ns(scenario.detector.samples - 1);
   const double begin_ns = std::max(scenario.detector.start_ns, 2 * delay_ns);
@@ -286,19 +275,11 @@ struct Search {
   Scenario scenario;
   std::span<const double> drive;
   std::size_t twins;
-  bool single_allowed;
   std::vector<Exponent> found;
 
+  // The first attempt's intervals are too long for any but the fastest growth to stand clear.
   bool wants(const Attempt& attempt) const {
-    return attempt.precision == Precision::float32 ? single_allowed : found.size() < twins;
-  }
-
-  void take(std::vector<Exponent> exponents, const Attempt& attempt) {
-    if (attempt.precision == Precision::float32 && !exponents.empty() &&
-        exponents[0].per_ns < kLeastSingleExponentPerNs) {
-      return;
-    }
-    found = std::move(exponents);
+    return found.size() < twins && (twins == 1 || &attempt != kAttempts);
   }
 
   std::vector<Exponent> result() {
@@ -319,21 +300,15 @@ Search search_for(const LyapunovTrial& trial) {
                 std::max<std::size_t>(trial.exponents, 1)};
   const Network& network = search.scenario.network;
   if (network.links.empty()) search.twins = std::min(search.twins, 3 * network.lasers.size());
-  search.single_allowed = search.twins == 1 && network.lasers.size() <= kMostSingleLasers &&
-                          search.scenario.solver.precision() == Precision::float32;
   return search;
 }
 
 void try_together(std::span<Search* const> searches, const Attempt& attempt, ProgressMeter& meter) {
   std::vector<Run> runs;
-  for (Search* search : searches) {
-    search->scenario.solver.least_precision = attempt.precision;
-    runs.push_back({&search->scenario, search->drive});
-  }
-  const auto make =
-      attempt.precision == Precision::float32 ? make_attempt<float> : make_attempt<double>;
-  auto found = make(runs, searches.front()->twins, attempt, meter);
-  for (std::size_t i = 0; i < runs.size(); ++i) searches[i]->take(std::move(found[i]), attempt);
+  runs.reserve(searches.size());
+  for (const Search* search : searches) runs.push_back({&search->scenario, search->drive});
+  auto found = make_attempt(runs, searches.front()->twins, attempt, meter);
+  for (std::size_t i = 0; i < runs.size(); ++i) searches[i]->found = std::move(found[i]);
 }
 
 }  // namespace

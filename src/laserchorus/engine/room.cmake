@@ -7,6 +7,7 @@ target_sources(laserchorus PRIVATE
   src/laserchorus/engine/grid.cpp
   src/laserchorus/engine/instruction_sets.cpp
   src/laserchorus/engine/lyapunov.cpp
+  src/laserchorus/engine/mixing.cpp
   src/laserchorus/engine/parallel.cpp
   src/laserchorus/engine/photodiode.cpp
   src/laserchorus/engine/plan.cpp

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "laserchorus/engine/mixing.hpp"
 #include "laserchorus/engine/random.hpp"
 
 namespace laserchorus {
 namespace {
 
 constexpr double kStartNudge = 1e-3;
+// While a laser downstream leads, the displacement upstream could be rounded to nothing, and would
+// never return. A few units in the last place keep it alive.
+constexpr double kRevival = 3e-15;
 constexpr double kLeastLitFactor = 1.05;
 // The light in flight counts at about this many moments, and at four for each twin.
 constexpr std::size_t kMomentsInFlight = 16;
@@ -24,24 +28,23 @@ std::pair<double, double> scales_of(Laser laser) {
 
 }  // namespace
 
-template <class T>
-Twins<T>::Twins(const Plan& plan, Shape shape, std::span<const Run* const> runs, std::size_t twins)
+Twins::Twins(const Plan& plan, Shape shape, std::span<const Run* const> runs, std::size_t twins)
     : plan_(plan),
       lanes_(shape.runs),
       twins_(twins),
       block_size_(kBlockRows * lanes_),
+      part_size_(kLinkTerms * lanes_),
       products_(twins * twins * lanes_),
       growth_(twins * lanes_),
-      mixing_(twins * twins * block_size_),
-      differences_(twins * block_size_) {
+      mixing_(twins * twins * part_size_) {
   for (std::size_t i = 0; i <= twins; ++i) bundles_.emplace_back(plan, shape).load(runs);
-  std::fill_n(original().memory().history, plan.history_slots * plan.lasers() * block_size_, T{});
+  std::fill_n(original().memory().history, plan.history_slots * plan.lasers() * block_size_, 0.0);
   choose_coordinates(runs);
+  list_parts();
   add_random(0, kStartNudge, false);
 }
 
-template <class T>
-void Twins<T>::choose_coordinates(std::span<const Run* const> runs) {
+void Twins::choose_coordinates(std::span<const Run* const> runs) {
   scales_.resize(plan_.lasers() * 2 * lanes_);
   for (std::size_t lane = 0; lane < lanes_; ++lane) {
     const Scenario& scenario = *runs[std::min(lane, runs.size() - 1)]->scenario;
@@ -67,33 +70,39 @@ void Twins<T>::choose_coordinates(std::span<const Run* const> runs) {
   }
 }
 
-template <class T>
-T* Twins<T>::row_of(std::size_t bundle, const Coordinate& coordinate) const {
-  const Memory<T>& memory = bundles_[bundle].memory();
+void Twins::list_parts() {
+  for (const Coordinate& coordinate : coordinates_) {
+    if (!coordinate.in_history) state_parts_.push_back(coordinate.offset);
+  }
+  for (std::size_t block = 0; block < plan_.history_slots * plan_.lasers(); ++block) {
+    if (plan_.emits[block % plan_.lasers()] == 0) continue;
+    for (const std::size_t row : {0, kTerms})
+      history_parts_.push_back(block * block_size_ + row * lanes_);
+  }
+}
+
+double* Twins::row_of(std::size_t bundle, const Coordinate& coordinate) const {
+  const Memory<double>& memory = bundles_[bundle].memory();
   return (coordinate.in_history ? memory.history : memory.groups) + coordinate.offset;
 }
 
-template <class T>
-void Twins<T>::add_random(std::size_t bundle, double size, bool to_history) {
+void Twins::add_random(std::size_t bundle, double size, bool to_history) {
   std::vector<float> draws(coordinates_.size());
   for (std::size_t lane = 0; lane < lanes_; ++lane) {
     if (lane == 0 || seeds_[lane] != seeds_[lane - 1]) fill_gaussian(seeds_[lane], bundle, draws);
     const float* draw = draws.data();
     for (const Coordinate& coordinate : coordinates_) {
       if (coordinate.in_history && !to_history) continue;
-      row_of(bundle, coordinate)[lane] +=
-          static_cast<T>(size * scales_[coordinate.scale + lane] * *draw++);
+      row_of(bundle, coordinate)[lane] += size * scales_[coordinate.scale + lane] * *draw++;
     }
   }
 }
 
-template <class T>
-void Twins<T>::advance(const Stretch& stretch) {
+void Twins::advance(const Stretch& stretch) {
   for (std::size_t i = 0; i <= (displaced_ ? twins_ : 0); ++i) bundles_[i].advance(stretch);
 }
 
-template <class T>
-void Twins<T>::displace() {
+void Twins::displace() {
   for (std::size_t i = 1; i <= twins_; ++i) {
     std::copy_n(original().memory().history, plan_.history_slots * plan_.lasers() * block_size_,
                 bundles_[i].memory().history);
@@ -106,16 +115,15 @@ void Twins<T>::displace() {
   renormalise();
 }
 
-template <class T>
-void Twins<T>::find_products() {
+void Twins::find_products() {
   std::ranges::fill(products_, 0);
   std::vector<double> scaled(twins_ * lanes_);
   for (const Coordinate& coordinate : coordinates_) {
-    const T* origin = row_of(0, coordinate);
+    const double* origin = row_of(0, coordinate);
     const double* scale = &scales_[coordinate.scale];
     const double weight = coordinate.weight / kDisplacement;
     for (std::size_t i = 0; i < twins_; ++i) {
-      const T* twin = row_of(i + 1, coordinate);
+      const double* twin = row_of(i + 1, coordinate);
       double* own = &scaled[i * lanes_];
       for (std::size_t lane = 0; lane < lanes_; ++lane) {
         own[lane] = weight * (twin[lane] - origin[lane]) / scale[lane];
@@ -136,8 +144,7 @@ void Twins<T>::find_products() {
 
 // Gram-Schmidt on the products alone: each row of `basis` mixes the twins into a unit vector. The
 // twins that rounding has swallowed come last, and leave those before them untouched.
-template <class T>
-void Twins<T>::factorise(std::size_t lane) {
+void Twins::factorise(std::size_t lane) {
   std::vector<double> basis(twins_ * twins_);
   for (std::size_t i = 0; i < twins_; ++i) {
     const auto product = [&](std::size_t j) { return products_[(i * twins_ + j) * lanes_ + lane]; };
@@ -155,55 +162,27 @@ void Twins<T>::factorise(std::size_t lane) {
     growth_[i * lanes_ + lane] = growth;
     for (std::size_t k = 0; k <= i; ++k) {
       row[k] /= growth;
-      for (std::size_t place = lane; place < block_size_; place += lanes_) {
-        mixing_[(i * twins_ + k) * block_size_ + place] = static_cast<T>(row[k]);
+      for (std::size_t place = lane; place < part_size_; place += lanes_) {
+        mixing_[(i * twins_ + k) * part_size_ + place] = row[k];
       }
     }
   }
 }
 
-template <class T>
-void Twins<T>::recombine(bool in_history, std::size_t offset, std::size_t size) {
-  const Coordinate first{in_history, offset};
-  const T* __restrict origin = row_of(0, first);
-  for (std::size_t i = 0; i < twins_; ++i) {
-    T* __restrict twin = row_of(i + 1, first);
-    T* __restrict difference = &differences_[i * block_size_];
-    const T* __restrict mixing = &mixing_[i * twins_ * block_size_];
-    const T* __restrict own = mixing + i * block_size_;
-    if (twins_ == 1) {
-      for (std::size_t k = 0; k < size; ++k) twin[k] = origin[k] + own[k] * (twin[k] - origin[k]);
-      return;
-    }
-    for (std::size_t k = 0; k < size; ++k) {
-      difference[k] = twin[k] - origin[k];
-      twin[k] = own[k] * difference[k];
-    }
-    for (std::size_t j = 0; j < i * block_size_; j += block_size_) {
-      const T* earlier = &differences_[j];
-      for (std::size_t k = 0; k < size; ++k) twin[k] += mixing[j + k] * earlier[k];
-    }
-    for (std::size_t k = 0; k < size; ++k) twin[k] += origin[k];
-  }
+void Twins::recombine(double* Memory<double>::* array, std::span<const std::size_t> parts,
+                      std::size_t rows) {
+  std::vector<double*> twins(twins_);
+  for (std::size_t i = 0; i < twins_; ++i) twins[i] = bundles_[i + 1].memory().*array;
+  mix(Mixing{original().memory().*array, twins, parts, rows * lanes_, mixing_.data(), part_size_});
 }
 
-template <class T>
-std::span<const double> Twins<T>::renormalise() {
+std::span<const double> Twins::renormalise() {
   find_products();
   for (std::size_t lane = 0; lane < lanes_; ++lane) factorise(lane);
-  for (const Coordinate& coordinate : coordinates_) {
-    if (!coordinate.in_history) recombine(false, coordinate.offset, lanes_);
-  }
-  for (std::size_t block = 0; block < plan_.history_slots * plan_.lasers(); ++block) {
-    if (plan_.emits[block % plan_.lasers()] == 0) continue;
-    for (const std::size_t row : {0, kTerms}) {
-      recombine(true, block * block_size_ + row * lanes_, kLinkTerms * lanes_);
-    }
-  }
+  recombine(&Memory<double>::groups, state_parts_, 1);
+  recombine(&Memory<double>::history, history_parts_, kLinkTerms);
+  for (std::size_t i = 1; i <= twins_; ++i) add_random(i, kRevival, false);
   return growth_;
 }
-
-template class Twins<float>;
-template class Twins<double>;
 
 }  // namespace laserchorus

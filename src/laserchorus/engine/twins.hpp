@@ -9,17 +9,17 @@
 namespace laserchorus {
 
 /// Runs with slightly displaced copies of themselves. Each twin has a bundle of its own, in which
-/// a run keeps its lane, so the displacements of all lanes are worked on together.
-template <class T>
+/// a run keeps its lane, so the displacements of all lanes are worked on together. Single
+/// precision would bias an exponent by 2%, and need renormalising so often that it saves nothing.
 class Twins {
  public:
   /// A displacement's size against the laser's own scale. It lies between rounding and curvature.
-  static constexpr double kDisplacement = sizeof(T) == sizeof(float) ? 1e-4 : 1e-8;
+  static constexpr double kDisplacement = 1e-9;
 
   /// The runs start a little off their prepared state, which may be unstable.
   Twins(const Plan& plan, Shape shape, std::span<const Run* const> runs, std::size_t twins);
 
-  const Bundle<T>& original() const { return bundles_.front(); }
+  const Bundle<double>& original() const { return bundles_.front(); }
 
   /// Until `displace`, only the original moves.
   void advance(const Stretch& stretch);
@@ -41,28 +41,28 @@ class Twins {
   };
 
   void choose_coordinates(std::span<const Run* const> runs);
-  T* row_of(std::size_t bundle, const Coordinate& coordinate) const;
+  void list_parts();
+  double* row_of(std::size_t bundle, const Coordinate& coordinate) const;
   void add_random(std::size_t bundle, double size, bool to_history);
   void find_products();
   void factorise(std::size_t lane);
-  void recombine(bool in_history, std::size_t offset, std::size_t size);
+  void recombine(double* Memory<double>::* array, std::span<const std::size_t> parts,
+                 std::size_t rows);
 
   const Plan& plan_;
   std::size_t lanes_;
   std::size_t twins_;
   std::size_t block_size_;
+  std::size_t part_size_;  ///< Of what a link carries of x, or of y.
   bool displaced_ = false;
-  std::deque<Bundle<T>> bundles_;
+  std::deque<Bundle<double>> bundles_;
   std::vector<std::uint64_t> seeds_;
   std::vector<Coordinate> coordinates_;
   std::vector<double> scales_;    ///< [laser][field, carriers][lane]
   std::vector<double> products_;  ///< [twin][twin][lane]
   std::vector<double> growth_;
-  std::vector<T> mixing_;  ///< [twin][twin][row of a block][lane]
-  std::vector<T> differences_;
+  std::vector<double> mixing_;  ///< [twin][twin][term][lane]
+  std::vector<std::size_t> state_parts_, history_parts_;
 };
-
-extern template class Twins<float>;
-extern template class Twins<double>;
 
 }  // namespace laserchorus

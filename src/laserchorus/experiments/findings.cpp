@@ -134,6 +134,8 @@ Settings settings_for(const Analysis& analysis, Settings settings) {
     const double share = kind == extrema ? 0.5 : 0.2;
     choose("run.transient_ns", std::round(settings.number("run.duration_ns") * share * 100) / 100);
   }
+  // An exponent is a long average, which does not move with the error of one waveform.
+  if (kind == lyapunov) choose("run.tolerance", 0.1);
   if (kind == spectrum) choose("run.sample_ns", 0.005);
   if (kind == extrema) {
     choose("run.sample_ns", 0.005);

@@ -51,8 +51,8 @@ std::vector<std::string> peak_columns();
 
 /// The settings whose defaults suit a short trace, and which an analysis chooses unless they are
 /// set.
-inline constexpr std::string_view kKeysChosenByAnalysis[] = {"run.duration_ns", "run.transient_ns",
-                                                             "run.sample_ns", "run.noise"};
+inline constexpr std::string_view kKeysChosenByAnalysis[] = {
+    "run.duration_ns", "run.transient_ns", "run.sample_ns", "run.noise", "run.tolerance"};
 Settings settings_for(const Analysis& analysis, Settings settings);
 
 /// Analyses the networks together, in shared lanes. No result depends on the others.
