@@ -99,14 +99,13 @@ std::string ascii_toml(std::string_view text) {
 
 struct TomlWriter {
   std::string operator()(bool flag) const { return flag ? "true" : "false"; }
-  std::string operator()(double number) const { return fmt::format("{}", number); }
+  // Adding zero avoids "-0", which TOML would read back as the integer 0.
+  std::string operator()(double number) const { return fmt::format("{}", number + 0.0); }
   std::string operator()(const std::string& word) const { return fmt::format("{:?}", word); }
-  std::string operator()(const std::vector<double>& numbers) const {
-    return fmt::format("[{}]", fmt::join(numbers, ", "));
-  }
-  std::string operator()(const NumberRows& rows) const {
-    std::vector<std::string> texts(rows.size());
-    std::ranges::transform(rows, texts.begin(), *this);
+  template <class Element>
+  std::string operator()(const std::vector<Element>& elements) const {
+    std::vector<std::string> texts(elements.size());
+    std::ranges::transform(elements, texts.begin(), *this);
     return fmt::format("[{}]", fmt::join(texts, ", "));
   }
 };
