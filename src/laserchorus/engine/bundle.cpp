@@ -88,14 +88,18 @@ void Bundle<T>::load_parameters(const Scenario& scenario, int first, int count) 
     std::fill_n(words + (kKey + 1) * width, count, static_cast<std::uint32_t>(seed >> 32));
     std::fill_n(words + kLaser * width, count, static_cast<std::uint32_t>(j));
   }
-  for (std::size_t wire = 0; wire < links.size(); ++wire) {
+  std::vector<std::complex<double>> openings(lasers.size());
+for (std::size_t wire = 0; wire < links.size(); ++wire) {
     const Link& link = links[plan_.link_of_wire[wire]];
     std::complex<double> weight = link_weight(link, lasers[link.to]);
     std::complex<double> shared = 1;
     if (plan_.alike[link.to] != 0) std::swap(weight, shared);
     set(link.to, kSharedWeightX, shared.real());
     set(link.to, kSharedWeightY, shared.imag());
-    T* weights = memory_.weights + 2 * wire * shape_.runs + first;
+    openings[link.to] += weight * start_state(lasers[link.from]).field;
+set(link.to, kOpeningX, openings[link.to].real());
+set(link.to, kOpeningY, openings[link.to].imag());
+T* weights = memory_.weights + 2 * wire * shape_.runs + first;
     std::fill_n(weights, count, static_cast<T>(weight.real()));
     std::fill_n(weights + shape_.runs, count, static_cast<T>(weight.imag()));
   }

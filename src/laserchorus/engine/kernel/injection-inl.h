@@ -25,7 +25,14 @@ class Injection {
     const Program& program = layout.program;
     const int first = program.first_wire[laser];
     const int end = program.first_wire[laser + 1];
-    int arrived = end;
+    if (!program.detuned && (first == end || program.wires[first].lag > step.start)) {
+  LASERCHORUS_UNROLL
+  for (int span = 0; span < L::kLinkSpans; ++span) write({into}, span, {Span(0), Span(0)});
+  RunRows{into}.set(0, PerRun::load(layout.in_group(laser, kOpeningX)));
+  RunRows{into}.set(kTerms, PerRun::load(layout.in_group(laser, kOpeningY)));
+  return;
+}
+int arrived = end;
     while (arrived > first && program.wires[arrived - 1].lag > step.start) --arrived;
 
     if (program.alike[laser] != 0) {
@@ -33,7 +40,7 @@ class Injection {
     } else {
       sum_arrived<true>(layout, first, arrived, step, {into});
     }
-    if (arrived < end) add_prepared(layout, program.alike[laser] != 0, arrived, end, step, into);
+    if (arrived < end) add_prepared(layout, arrived, end, step, into);
   }
 
   /// Off the lattice, the block gets the injection's values at the nodes. `fit` makes them a
@@ -196,7 +203,7 @@ class Injection {
     return block.first;
   }
 
-  static LASERCHORUS_OUTLINE void add_prepared(const L& layout, bool alike, int first, int end,
+  static LASERCHORUS_OUTLINE void add_prepared(const L& layout, int first, int end,
                                                const Step& step, T* into) {
     const Program& program = layout.program;
     if (!program.detuned) {  // The light is constant, so only the first term gains.
@@ -204,12 +211,7 @@ class Injection {
       Complex<PerRun> sum{total(0), total(kTerms)};
       for (int wire = first; wire < end; ++wire) {
         const RunRows weight{layout.memory.weights + std::ptrdiff_t{wire} * 2 * L::kRuns};
-        const Complex<PerRun> light = prepared_field(layout, program.wires[wire].source);
-        if (alike) {
-          sum = {sum.x + light.x, sum.y + light.y};
-        } else {
-          sum.add_product({weight(0), weight(1)}, light);
-        }
+        sum.add_product({weight(0), weight(1)}, prepared_field(layout, program.wires[wire].source));
       }
       total.set(0, sum.x);
       total.set(kTerms, sum.y);

@@ -73,6 +73,8 @@ enum GroupRow : int {
   kDetuning,
   kSharedWeightX,  ///< The weight of a laser's links if they are alike, and otherwise 1.
   kSharedWeightY,
+kOpeningX,  ///< The sum over its links while all of them carry prepared light.
+kOpeningY,
   kStateX,
   kStateY,
   kStateN,
