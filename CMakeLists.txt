@@ -3,6 +3,9 @@ project(laserchorus VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Simulator of delay-coupled laser networks, and an image recogniser built on it")
 
 option(LASERCHORUS_TESTS "Build the tests" OFF)
+option(LASERCHORUS_BENCHMARKS "Build the benchmarks" OFF)
+option(LASERCHORUS_SANITIZE "Build the library under ASan and UBSan" OFF)
+option(LASERCHORUS_UNITY "Compile each room as one file, which makes a first build quicker" OFF)
 option(LASERCHORUS_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,6 +23,7 @@ add_compile_options(
 
 include(GNUInstallDirs)
 include(cmake/embed.cmake)
+include(cmake/unity.cmake)
 find_package(fmt REQUIRED)
 
 # Shared, so that programs which link it need none of our dependencies' headers.
@@ -35,6 +39,13 @@ target_link_libraries(laserchorus PRIVATE fmt::fmt)
 set_source_files_properties(src/laserchorus/version.cpp PROPERTIES
   COMPILE_DEFINITIONS LASERCHORUS_VERSION="${PROJECT_VERSION}")
 
+if(LASERCHORUS_SANITIZE)
+  # The command and the tests only link the sanitizers, so a compiler cache can reuse their objects.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(laserchorus PRIVATE ${sanitizers} -O1 -fno-sanitize=vptr,alignment,null,pointer-overflow)
+  target_link_options(laserchorus PUBLIC ${sanitizers})
+endif()
+
 # Each room includes only those before it.
 set(LASERCHORUS_ROOMS settings model engine recognition analysis io experiments report)
 foreach(room IN LISTS LASERCHORUS_ROOMS)
@@ -43,6 +54,12 @@ endforeach()
 
 include(src/cli/command.cmake)
 
+laserchorus_unite(laserchorus)
+laserchorus_unite(command)
+
+if(LASERCHORUS_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
 if(LASERCHORUS_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -18,6 +18,7 @@ foreach(room IN LISTS LASERCHORUS_ROOMS ITEMS cli)
   target_link_libraries(${room}_tests PRIVATE
     laserchorus fmt::fmt GTest::gmock_main rapidcheck)
   include(${room}/tests.cmake OPTIONAL)
+  laserchorus_unite(${room}_tests)
   gtest_discover_tests(${room}_tests DISCOVERY_MODE PRE_TEST
     PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=25")
 endforeach()

@@ -41,10 +41,12 @@ int run(int argc, char** argv) {
       evaluate_command(),  analyze_command(),  sweep_command(),  preset_command(),
   };
   Common common;
+  std::string device;
   std::string instruction_set;
   const std::vector<Option> common_options = {
       {"--set", "Override a setting: table.key=value (repeatable)", &common.assignments},
       {"--threads", "Use at most this many cores", &common.threads},
+      {"--device", "Simulate on the cpu, or with cuda on a GPU", &device},
       {"--simd", "Use this instruction set, such as AVX2, rather than the best", &instruction_set},
   };
 
@@ -66,6 +68,7 @@ int run(int argc, char** argv) {
     throw InputError(fmt::format("{}; see --help", error.what()));
   }
 
+  if (!device.empty()) common.assignments.push_back("run.device=" + device);
   const ThreadLimit limit(common.threads);
   if (!instruction_set.empty()) use_instruction_set(instruction_set);
   for (const Command& command : commands) {

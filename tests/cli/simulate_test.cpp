@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include <cstring>
-#include <sstream>
 
 #include "laserchorus/io/array_header.hpp"
 #include "support/command.hpp"
+#include "support/csv_numbers.hpp"
 #include "support/random_network.hpp"
 
 namespace laserchorus {
@@ -15,20 +15,6 @@ using testing::StartsWith;
 
 std::filesystem::path reference_file(const char* name, const char* file) {
   return std::filesystem::path(LASERCHORUS_SOURCE_DIR "/tests/reference") / name / file;
-}
-
-/// The rows after the header, without their first `skipped` columns.
-std::vector<double> numbers_after_header(const std::string& csv, std::size_t skipped = 1) {
-  std::istringstream lines(csv.substr(csv.find('\n') + 1));
-  std::vector<double> numbers;
-  for (std::string line; std::getline(lines, line);) {
-    std::istringstream fields(line);
-    std::size_t column = 0;
-    for (std::string field; std::getline(fields, field, ',');) {
-      if (column++ >= skipped) numbers.push_back(std::stod(field));
-    }
-  }
-  return numbers;
 }
 
 TEST(SimulateCommand, MatchesEveryReference) {

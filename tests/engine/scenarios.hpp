@@ -6,6 +6,7 @@
 #include "laserchorus/engine/simulate.hpp"
 #include "laserchorus/io/drive_file.hpp"
 #include "laserchorus/io/input_file.hpp"
+#include "support/csv_numbers.hpp"
 #include "support/random_network.hpp"
 
 namespace laserchorus {
@@ -16,13 +17,22 @@ inline Scenario scenario_with(std::initializer_list<std::string_view> assignment
   return scenario_from(settings);
 }
 
-/// One of the folders in tests/reference that has a drive.
+inline constexpr const char* kReferenceCases[] = {"paper-receiver", "paper-source", "self-feedback",
+                                                  "unequal-triangle"};
+
+inline std::vector<double> reference_traces(const std::string& name) {
+  return numbers_after_header(
+      read_text(LASERCHORUS_SOURCE_DIR "/tests/reference/" + name + "/expected.csv"));
+}
+
+/// One of the folders in tests/reference.
 inline DrivenScenario reference_case(const std::string& name,
                                      std::initializer_list<std::string_view> assignments = {}) {
   const std::string folder = LASERCHORUS_SOURCE_DIR "/tests/reference/" + name;
   Settings settings;
   settings.apply_toml(read_text(folder + "/network.toml"), name);
   DrivenScenario given{scenario_with(assignments, settings)};
+  if (!std::filesystem::exists(folder + "/drive.csv")) return given;
   const DriveFile drive(folder + "/drive.csv", given.scenario.network.lasers.size());
   given.drive.resize(drive.rows() * drive.lasers());
   drive.read(0, given.drive);

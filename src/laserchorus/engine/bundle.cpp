@@ -89,7 +89,7 @@ void Bundle<T>::load_parameters(const Scenario& scenario, int first, int count) 
     std::fill_n(words + kLaser * width, count, static_cast<std::uint32_t>(j));
   }
   std::vector<std::complex<double>> openings(lasers.size());
-for (std::size_t wire = 0; wire < links.size(); ++wire) {
+  for (std::size_t wire = 0; wire < links.size(); ++wire) {
     const Link& link = links[plan_.link_of_wire[wire]];
     std::complex<double> weight = link_weight(link, lasers[link.to]);
     std::complex<double> shared = 1;
@@ -97,9 +97,9 @@ for (std::size_t wire = 0; wire < links.size(); ++wire) {
     set(link.to, kSharedWeightX, shared.real());
     set(link.to, kSharedWeightY, shared.imag());
     openings[link.to] += weight * start_state(lasers[link.from]).field;
-set(link.to, kOpeningX, openings[link.to].real());
-set(link.to, kOpeningY, openings[link.to].imag());
-T* weights = memory_.weights + 2 * wire * shape_.runs + first;
+    set(link.to, kOpeningX, openings[link.to].real());
+    set(link.to, kOpeningY, openings[link.to].imag());
+    T* weights = memory_.weights + 2 * wire * shape_.runs + first;
     std::fill_n(weights, count, static_cast<T>(weight.real()));
     std::fill_n(weights + shape_.runs, count, static_cast<T>(weight.imag()));
   }
@@ -142,14 +142,11 @@ void Bundle<T>::advance(const Stretch& stretch) {
 
 template <class T>
 bool Bundle<T>::is_sound(int run, double largest_last_term) const {
-  const std::ptrdiff_t width = shape_.width();
-  bool sound = true;
-  for (std::size_t j = 0; j < plan_.lasers(); ++j) {
-    const T* rows = &at(j, 0, run);
-    sound &= std::isfinite(rows[kStateX * width] + rows[kStateY * width] + rows[kStateN * width]) &&
-             rows[kWorstTerm * width] <= largest_last_term * largest_last_term;
+  T worst = 0;
+  for (const std::int64_t place : places_) {
+    worst = worse_term(worst, memory_.groups + place + run, shape_.width());
   }
-  return sound;
+  return worst <= largest_last_term * largest_last_term;
 }
 
 template class Bundle<float>;

@@ -19,14 +19,14 @@ class Bundle {
   /// Puts runs in their prepared state. Spare lanes repeat the last run.
   void load(std::span<const Run* const> runs);
 
-  /// Makes room for a stretch's samples, and zeroes them.
-  void clear_samples(const Stretch& stretch);
-
   /// Carries out a stretch on the CPU.
   void advance(const Stretch& stretch);
 
   /// Whether a run is finite, and no last term of its series has been above `largest_last_term`.
   bool is_sound(int run, double largest_last_term) const;
+
+  /// The run's first value in the stretch just done. Its others lie `shape().runs` apart.
+  const T* samples_of(std::size_t run) const { return memory_.samples + run; }
 
   Shape shape() const { return shape_; }
   const Memory<T>& memory() const { return memory_; }
@@ -40,6 +40,7 @@ class Bundle {
   };
   template <class Value>
   Value* allocate(std::size_t count, bool zeroed);
+  void clear_samples(const Stretch& stretch);
   void load_parameters(const Scenario& scenario, int first, int count);
   void load_run(const Run& run, int lane);
 

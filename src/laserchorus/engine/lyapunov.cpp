@@ -315,6 +315,11 @@ void try_together(std::span<Search* const> searches, const Attempt& attempt, Pro
 
 std::vector<std::vector<Exponent>> lyapunov_exponents(std::span<const LyapunovTrial> trials,
                                                       const Progress& progress) {
+  if (std::ranges::any_of(trials, [](const LyapunovTrial& trial) {
+        return trial.run.scenario->solver.device != Device::cpu;
+      })) {
+    throw InputError("Lyapunov exponents are found on the CPU only; use --device cpu");
+  }
   std::vector<Search> searches(trials.size());
   std::ranges::transform(trials, searches.begin(), search_for);
   ProgressMeter meter(progress, static_cast<double>(trials.size()));

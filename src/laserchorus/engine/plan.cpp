@@ -63,7 +63,8 @@ std::vector<std::int64_t> timing_key(const Scenario& scenario, std::size_t drive
   for (const Link& link : network.links) add(link.from, link.to, to_fs(link.delay_ns));
   for (const std::uint8_t same : links_alike(network)) add(same);
   add(modulator.modulation, bits(modulator.hold_ns), bits(modulator.start_ns));
-  add(solver.noise == Noise::off, solver.precision(), bits(solver.tolerance), bits(solver.step_ps));
+  add(solver.device, solver.noise == Noise::off, solver.precision(), bits(solver.tolerance),
+      bits(solver.step_ps));
   add(bits(detector.start_ns), bits(detector.sample_ns), detector.samples, detector.integrating,
       detector.lasers.size());
   for (const std::size_t laser : detector.lasers) add(laser);

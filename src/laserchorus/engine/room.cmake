@@ -28,3 +28,26 @@ target_compile_options(laserchorus PRIVATE
 # Its loops over lanes have lengths that -O2 does not vectorise.
 target_sources(laserchorus PRIVATE src/laserchorus/engine/twins.cpp)
 set_source_files_properties(src/laserchorus/engine/twins.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+target_sources(laserchorus PRIVATE src/laserchorus/engine/gpu/fleet.cpp)
+option(LASERCHORUS_CUDA "Build the GPU back end, if nvcc is found" ON)
+if(LASERCHORUS_CUDA)
+  find_program(CMAKE_CUDA_COMPILER nvcc)
+endif()
+if(LASERCHORUS_CUDA AND CMAKE_CUDA_COMPILER)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
+  string(REGEX MATCH "release ([0-9]+)" nvcc_version "${nvcc_version}")
+endif()
+# C++20 came with CUDA 12.
+if(LASERCHORUS_CUDA AND nvcc_version AND CMAKE_MATCH_1 GREATER_EQUAL 12)
+  # Newer cards compile its PTX when they first run it.
+  set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "GPU architectures to compile for")
+  enable_language(CUDA)
+  target_sources(laserchorus PRIVATE src/laserchorus/engine/gpu/cuda_card.cu)
+  # The static runtime looks for the driver only when asked to, so the library loads without one.
+  set_target_properties(laserchorus PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Static)
+  target_compile_options(laserchorus PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;\
+--fmad=false;--ftz=true;-Xptxas=--warn-on-spills$<$<BOOL:${LASERCHORUS_WERROR}>:,--warning-as-error>>")
+else()
+  target_sources(laserchorus PRIVATE src/laserchorus/engine/gpu/no_cuda.cpp)
+endif()

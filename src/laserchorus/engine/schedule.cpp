@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kMostSteps = 1 << 11;
 constexpr std::size_t kMostPieces = 1 << 13;
-constexpr std::size_t kMostValues = 1 << 14;
+
 constexpr std::size_t kMostWork = 1 << 20;  // Lasers and links stepped between reports.
 
 // Gauss points and weights that integrate a step's intensity to the order of the method.
@@ -67,7 +67,7 @@ void Schedule::next(Stretch& stretch, std::int64_t until) {
 
 bool Schedule::is_full(const Stretch& stretch) const {
   return stretch.steps.size() >= kMostSteps || stretch.pieces.size() >= kMostPieces ||
-         stretch.touched_samples * plan_->taps >= kMostValues ||
+         stretch.touched_samples * plan_->taps >= Stretch::kMostValues ||
          stretch.rounds * (plan_->lasers() + plan_->wires.size()) >= kMostWork;
 }
 

@@ -9,6 +9,8 @@ namespace laserchorus {
 
 /// A stretch of rounds, small enough that memory does not grow with the duration.
 struct Stretch {
+  static constexpr std::size_t kMostValues = 1 << 14;  ///< Recorded in one run, about.
+
   std::int64_t first_round = 0;
   std::int64_t rounds = 0;
   std::vector<Step> steps;

@@ -7,6 +7,7 @@
 
 #include "laserchorus/engine/bundle.hpp"
 #include "laserchorus/engine/cpu_kernel.hpp"
+#include "laserchorus/engine/gpu/fleet.hpp"
 #include "laserchorus/engine/parallel.hpp"
 #include "laserchorus/engine/photodiode.hpp"
 #include "laserchorus/engine/planner.hpp"
@@ -28,8 +29,16 @@ struct Load {
   Shape shape;
 };
 
+void add_gpu_loads(const Cohort& cohort, std::vector<Load>& loads) {
+  const std::size_t most = runs_in_fleet(cohort.plan);
+  for (std::span<const std::size_t> left = cohort.runs; !left.empty();
+       left = left.subspan(loads.back().runs.size())) {
+    loads.push_back({&cohort, left.first(std::min(most, left.size())), kWarpShape});
+  }
+}
+
 /// Full bundles, then the rest side by side or one at a time, whichever is quicker.
-void add_loads(const Cohort& cohort, std::vector<Load>& loads) {
+void add_cpu_loads(const Cohort& cohort, std::vector<Load>& loads) {
   const Plan& plan = cohort.plan;
   const Precision precision = plan.scenario.solver.precision();
   const int lanes = cpu_lanes(precision);
@@ -58,12 +67,13 @@ struct Pass {
   ProgressMeter& meter;
   std::vector<char> failed = std::vector<char>(runs.size());
 
-  /// The loads have one cohort and one shape, so they can reuse one bundle.
-  template <class T>
+  /// The loads have one cohort and one shape, so they can reuse one Bundle or Fleet.
+  template <class Carrier>
   void carry_out(std::span<const Load> loads) {
     const Cohort& cohort = *loads.front().cohort;
-    Bundle<T> bundle(cohort.plan, loads.front().shape);
-    std::vector<Recorder> recorders(bundle.shape().runs);
+    Carrier bundle(cohort.plan, loads.front().shape);
+    std::vector<Recorder> recorders(
+        loads.front().runs.size());  // Only the last load can be smaller.
     std::vector<const Run*> loaded;
     Stretch later;
     for (const Load& load : loads) {
@@ -85,8 +95,8 @@ struct Pass {
   }
 
   /// Returns whether there is more to do.
-  template <class T>
-  bool advance(Bundle<T>& bundle, const Load& load, const Stretch& stretch,
+  template <class Carrier>
+  bool advance(Carrier& bundle, const Load& load, const Stretch& stretch,
                std::vector<Recorder>& recorders) {
     if (job_abandoned()) return false;
     bundle.advance(stretch);
@@ -98,7 +108,7 @@ struct Pass {
       ++sound_runs;
       if (stretch.touched_samples == 0) continue;
       const std::span<const double> values =
-          recorders[lane].collect(stretch, bundle.memory().samples + lane, bundle.shape().runs);
+          recorders[lane].collect(stretch, bundle.samples_of(lane), load.shape.runs);
       if (!values.empty()) sink(run, stretch.first_sample, values);
     }
     meter.add(stretch.share_of_run * static_cast<double>(sound_runs));
@@ -108,17 +118,16 @@ struct Pass {
   void carry_out_any(std::span<const Load> loads) {
     while (!loads.empty()) {
       const Load& first = loads.front();
-      const auto alike =
-          loads.first(std::ranges::find_if(loads,
-                                           [&](const Load& load) {
-                                             return load.cohort != first.cohort ||
-                                                    load.shape.runs != first.shape.runs;
-                                           }) -
-                      loads.begin());
-      if (first.cohort->plan.scenario.solver.precision() == Precision::float32) {
-        carry_out<float>(alike);
+      const auto differs = [&](const Load& load) {
+        return load.cohort != first.cohort || load.shape.runs != first.shape.runs;
+      };
+      const auto alike = loads.first(std::ranges::find_if(loads, differs) - loads.begin());
+      const Solver& solver = first.cohort->plan.scenario.solver;
+      const bool single = solver.precision() == Precision::float32;
+      if (solver.device == Device::cpu) {
+        single ? carry_out<Bundle<float>>(alike) : carry_out<Bundle<double>>(alike);
       } else {
-        carry_out<double>(alike);
+        single ? carry_out<Fleet<float>>(alike) : carry_out<Fleet<double>>(alike);
       }
       loads = loads.subspan(alike.size());
     }
@@ -139,7 +148,8 @@ void simulate(std::span<const Run> runs, const SampleSink& sink, const Progress&
     std::vector<Load> loads;
     for (Cohort* cohort : planner.cohorts()) {
       const std::size_t before = loads.size();
-      add_loads(*cohort, loads);
+      (cohort->plan.scenario.solver.device == Device::cpu ? add_cpu_loads : add_gpu_loads)(*cohort,
+                                                                                           loads);
       if (loads.size() - before > 1) cohort->open();
     }
     Pass pass{runs, planner, sink, meter};

@@ -33,6 +33,11 @@ void simulate(std::span<const Run> runs, const SampleSink& sink, const Progress&
 std::vector<double> simulate(const Scenario& scenario, std::span<const double> drives = {},
                              std::size_t runs = 1, const Progress& progress = {});
 
+/// How many times more runs than on the CPU a call should have, to keep the device busy.
+inline std::size_t batch_factor(const Solver& solver) {
+  return solver.device == Device::cpu ? 1 : 16;
+}
+
 /// The longest step that the run begins with.
 double chosen_step_ps(const Run& run);
 

@@ -85,10 +85,12 @@ StepRule::StepRule(const Scenario& scenario) : scenario_(scenario) {
   const Solver& solver = scenario.solver;
   const double tolerance =
       solver.step_ps > 0 ? std::max(solver.tolerance, kUsualTolerance) : solver.tolerance;
-  // At short steps the links' error, which is one order lower, takes over from the lasers'.
-  const int order = tolerance < kUsualTolerance ? kLinkTerms + 1 : kTerms;
+  // Measured: the links' error decides at short steps, and the error grows more slowly at long
+  // ones.
+  const int order = tolerance < kUsualTolerance ? kLinkTerms + 1 : kLinkTerms;
   const bool brief = is_brief(scenario);
-  longest_turn_ = (brief ? kBriefTurn : kUsualTurn) * std::pow(tolerance / kUsualTolerance, 1.0 / order);
+  longest_turn_ =
+      (brief ? kBriefTurn : kUsualTurn) * std::pow(tolerance / kUsualTolerance, 1.0 / order);
   const double last_term =
       std::min((brief ? kBriefLastTerm : 1) * kLastTermPerTolerance * tolerance, kLargestLastTerm);
 

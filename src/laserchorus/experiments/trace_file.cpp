@@ -59,7 +59,8 @@ void simulate_as_bytes(const TraceJob& job, const ByteSink& sink, const Progress
     simulate(runs, write, part);
   };
   const std::size_t slice = std::bit_floor(kDriveValuesInSlice / (drive_size + 1) + 1);
-  parallel_slices(job.runs, std::min(slice, kMostRunsInSlice), do_slice, progress);
+  parallel_slices(job.runs, std::min(slice, kMostRunsInSlice) * batch_factor(job.scenario.solver),
+                  do_slice, progress);
 }
 
 template <class T>

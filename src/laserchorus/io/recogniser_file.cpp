@@ -183,7 +183,9 @@ std::string recogniser_bytes(const Recogniser::Contents& contents,
                              const LabelledImages& references) {
   BlockWriter file{std::string(kRecogniserMark)};
   file.count(kRecogniserFormat);
-  file.block("settings").block(contents.settings.to_toml());
+  Settings portable = contents.settings;  // The next machine may have no GPU.
+  portable.set("run.device", "cpu");
+  file.block("settings").block(portable.to_toml());
   file.block("size").block(BlockWriter().count(contents.height).count(contents.width).bytes);
   BlockWriter classes;
   for (const std::string& name : contents.classes) classes.block(name);

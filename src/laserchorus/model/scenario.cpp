@@ -211,7 +211,8 @@ Solver solver_from(const Settings& settings) {
           .least_precision =
               settings.word("run.precision") == "single" ? Precision::float32 : Precision::float64,
           .tolerance = settings.number("run.tolerance"),
-          .step_ps = settings.number("run.step_ps")};
+          .step_ps = settings.number("run.step_ps"),
+          .device = settings.word("run.device") == "cpu" ? Device::cpu : Device::cuda};
 }
 
 void validate_network(const Network& network) {

@@ -49,6 +49,7 @@ struct Detector {
 
 enum class Noise { independent, shared, off };
 enum class Precision { float32, float64 };
+enum class Device { cpu, cuda };
 
 /// The [run] settings that steer the numerics.
 struct Solver {
@@ -57,6 +58,7 @@ struct Solver {
   Precision least_precision = Precision::float32;
   double tolerance = 1e-3;
   double step_ps = 0;
+  Device device = Device::cpu;
 
   Precision precision() const { return tolerance < 1e-4 ? Precision::float64 : least_precision; }
 };

@@ -8,6 +8,7 @@
 
 #include "laserchorus/engine/parallel.hpp"
 #include "laserchorus/engine/random.hpp"
+#include "laserchorus/engine/simulate.hpp"
 #include "laserchorus/error.hpp"
 #include "laserchorus/recognition/frame.hpp"
 #include "laserchorus/recognition/pooling.hpp"
@@ -58,7 +59,8 @@ std::size_t SignatureMeter::length() const {
 }
 
 std::size_t SignatureMeter::images_at_once() const {
-  return std::clamp<std::size_t>(kRunsInSlice / bank_.hardware_cost().runs, 1, kMostImagesInSlice);
+  return std::clamp<std::size_t>(kRunsInSlice / bank_.hardware_cost().runs, 1, kMostImagesInSlice) *
+         batch_factor(scenario().solver);
 }
 
 std::size_t SignatureMeter::slice_size() const {

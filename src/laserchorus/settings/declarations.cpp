@@ -81,6 +81,7 @@ constexpr Declaration kDeclarations[] = {
            "Least precision; a tolerance under 1e-4 always runs in double"),
     {"run.tolerance", number, "1e-3", "Relative L2 error of the amplitudes over the first 3 ns",
      1e-11, 1},
+    one_of("run.device", "'cpu'", "cpu, cuda", "Where the runs are simulated"),
     {"run.step_ps", number, "0.0", "Longest step; 0 chooses it from the tolerance", 0, 1e6},
 
     {"analysis.exponents", integer, "0",

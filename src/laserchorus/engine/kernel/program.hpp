@@ -73,8 +73,8 @@ enum GroupRow : int {
   kDetuning,
   kSharedWeightX,  ///< The weight of a laser's links if they are alike, and otherwise 1.
   kSharedWeightY,
-kOpeningX,  ///< The sum over its links while all of them carry prepared light.
-kOpeningY,
+  kOpeningX,  ///< The sum over its links while all of them carry prepared light.
+  kOpeningY,
   kStateX,
   kStateY,
   kStateN,
@@ -84,6 +84,14 @@ kOpeningY,
   kCarrierTerms,
   kGroupRows = kCarrierTerms + kTerms
 };
+
+/// Takes one more laser into the largest kWorstTerm of a run. A state that is not finite gives NaN.
+template <class T>
+constexpr T worse_term(T so_far, const T* rows, std::int64_t width) {
+  const T own = rows[kWorstTerm * width];
+  return (own > so_far ? own : so_far) +
+         0 * (rows[kStateX * width] + rows[kStateY * width] + rows[kStateN * width]);
+}
 
 /// A group's rows of 32-bit words.
 enum RandomRow : int { kKey = 0, kLaser = 4, kKicks = 5, kBridges = 9, kRandomRows = 13 };

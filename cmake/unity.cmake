@@ -1,0 +1,18 @@
+# Compiles each folder of a target as one file, since most of a build goes on parsing headers.
+function(laserchorus_unite target)
+  if(NOT LASERCHORUS_UNITY)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    # Highway includes such a file again for each instruction set, so it has to stand alone.
+    file(STRINGS ${source} repeats REGEX "foreach_target")
+    if(NOT repeats)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME room)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${room})
+    endif()
+  endforeach()
+endfunction()
