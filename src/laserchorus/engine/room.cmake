@@ -45,7 +45,9 @@ if(LASERCHORUS_CUDA AND nvcc_version AND CMAKE_MATCH_1 GREATER_EQUAL 12)
   enable_language(CUDA)
   target_sources(laserchorus PRIVATE src/laserchorus/engine/gpu/cuda_card.cu)
   # The static runtime looks for the driver only when asked to, so the library loads without one.
-  set_target_properties(laserchorus PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Static)
+  set_target_properties(laserchorus PROPERTIES CUDA_RUNTIME_LIBRARY Static
+    CUDA_STANDARD 20 CUDA_EXTENSIONS OFF CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # Debian 12's CMake does not know it yet.
   target_compile_options(laserchorus PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;\
 --fmad=false;--ftz=true;-Xptxas=--warn-on-spills$<$<BOOL:${LASERCHORUS_WERROR}>:,--warning-as-error>>")
 else()
