@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "laserchorus/error.hpp"
+#include "laserchorus/version.hpp"
 
 namespace laserchorus::cli {
 namespace {
@@ -18,6 +19,12 @@ std::size_t launched_processes() {
   return 1;
 }
 
+std::filesystem::path module_path() {
+  Dl_info library{};
+  ::dladdr(reinterpret_cast<const void*>(&version), &library);
+  return std::filesystem::path(library.dli_fname).replace_filename("liblaserchorus_mpi.so");
+}
+
 }  // namespace
 
 Launch join_launch() {
@@ -25,7 +32,7 @@ Launch join_launch() {
   const std::size_t processes = launched_processes();
   if (processes <= 1) return launch;
   // Open MPI's own plug-ins look for its symbols globally.
-  void* module = ::dlopen("liblaserchorus_mpi.so", RTLD_NOW | RTLD_GLOBAL);
+  void* module = ::dlopen(module_path().c_str(), RTLD_NOW | RTLD_GLOBAL);
   if (module == nullptr) {
     throw InputError(fmt::format(
         "started as {} ranks, but this build has no MPI ({}); run one process, or install "

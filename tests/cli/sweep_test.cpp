@@ -47,6 +47,8 @@ class SweepCommand : public testing::Test {
     ASSERT_FALSE(std::filesystem::exists(out_));
   }
 
+  std::filesystem::path build_ =
+      std::filesystem::path(LASERCHORUS_COMMAND).parent_path().parent_path();
   ScratchFolder folder_;
   std::string out_ = folder_ / "map.csv";
   std::string journal_ = out_ + ".journal";
@@ -63,8 +65,7 @@ TEST_F(SweepCommand, GivesTheSameBytesWithAnyThreadsAndAfterAKill) {
 }
 
 TEST_F(SweepCommand, GivesTheSameBytesOnThreeRanks) {
-  const auto build = std::filesystem::path(LASERCHORUS_COMMAND).parent_path().parent_path();
-  if (!exists(build / "liblaserchorus_mpi.so")) GTEST_SKIP() << "built without MPI";
+  if (!exists(build_ / "liblaserchorus_mpi.so")) GTEST_SKIP() << "built without MPI";
   // MPI's libraries keep memory to the end, which a leak checker would hold against the command.
   const SweepWords launcher = {"env",
                                "ASAN_OPTIONS=detect_leaks=0",
@@ -83,6 +84,17 @@ TEST_F(SweepCommand, GivesTheSameBytesOnThreeRanks) {
                                "self,vader"};
   kill_midway();
   EXPECT_EQ(csv_after(joined_words(launcher, map())), csv_after(map()));
+}
+
+TEST_F(SweepCommand, RefusesRanksWithoutMpi) {
+  for (const auto& entry : std::filesystem::directory_iterator(build_)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with("liblaserchorus.so")) create_symlink(entry.path(), folder_ / name);
+  }
+  const Outcome outcome = run_program(joined_words(
+      {"env", "LD_LIBRARY_PATH=" + folder_.path().native(), "OMPI_COMM_WORLD_SIZE=3"}, map()));
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("started as 3 ranks, but this build has no MPI"));
 }
 
 TEST_F(SweepCommand, RefusesToMixSettings) {
