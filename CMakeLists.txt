@@ -6,6 +6,7 @@ option(LASERCHORUS_TESTS "Build the tests" OFF)
 option(LASERCHORUS_BENCHMARKS "Build the benchmarks" OFF)
 option(LASERCHORUS_SANITIZE "Build the library under ASan and UBSan" OFF)
 option(LASERCHORUS_UNITY "Compile each room as one file, which makes a first build quicker" OFF)
+option(LASERCHORUS_PYTHON "Build the Python module" OFF)
 option(LASERCHORUS_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -53,6 +54,10 @@ foreach(room IN LISTS LASERCHORUS_ROOMS)
 endforeach()
 
 include(src/cli/command.cmake)
+if(LASERCHORUS_PYTHON)
+  include(src/python/module.cmake)
+endif()
+include(cmake/packages.cmake)
 
 laserchorus_unite(laserchorus)
 laserchorus_unite(command)
