@@ -1,6 +1,6 @@
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
-  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  OUTPUT_VARIABLE nanobind_DIR OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(python_module NOMINSIZE NB_SUPPRESS_WARNINGS
@@ -9,6 +9,8 @@ nanobind_add_module(python_module NOMINSIZE NB_SUPPRESS_WARNINGS
   src/python/recognition.cpp
   src/python/settings.cpp)
 target_link_libraries(python_module PRIVATE laserchorus)
+# The time goes in the library, so optimising further would only slow the build.
+target_compile_options(python_module PRIVATE -O1)
 set_target_properties(python_module PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/laserchorus)
 

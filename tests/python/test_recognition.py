@@ -27,10 +27,13 @@ def saved_digits(command, digits):
     return "images.npy --labels labels.npy"
 
 
-@pytest.mark.parametrize("preset", ["paper", None])
-def test_recognisers_are_the_commands(command, saved_digits, digits, preset):
-    options = " ".join(f"--set {key}={value}" for key, value in QUICK.items())
-    options += f" --preset {preset}" if preset else ""
+@pytest.mark.parametrize(
+    "preset, options",
+    [("paper", "--preset paper"), ("mine.toml", "--config mine.toml"), (None, "")],
+)
+def test_recognisers_are_the_commands(command, saved_digits, digits, preset, options):
+    Path("mine.toml").write_text("network.injection_per_ns = 3")
+    options += "".join(f" --set {key}={value}" for key, value in QUICK.items())
     command(f"enroll {saved_digits} {options} --out command.model")
     Recogniser.enroll(*digits, preset, QUICK).save("python.model")
     assert Path("python.model").read_bytes() == Path("command.model").read_bytes()

@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from . import _core
 from ._images import as_source, read_references
 from ._job import Progress, job
-from ._network import Network, NetworkLike, Settings, as_network
+from ._network import Network, NetworkLike, Settings, as_recogniser_network
 from ._recogniser import Recogniser
 
 _FEWEST_PIXELS = 64
@@ -62,8 +62,7 @@ class _LaserEstimator(BaseEstimator):
     def _plan(self, X: NDArray[Any]) -> tuple[NetworkLike | None, Settings]:
         """Judges whether X holds images or a table. Returns the preset and the settings for it."""
         settings = dict(self.settings or {})
-        stated = Network() if self.preset is None else as_network(self.preset)
-        is_sized = settings.get("images.width") is not None or stated["images.width"] > 0
+        is_sized = as_recogniser_network(self.preset, settings)["images.width"] > 0
         self.scaler_ = None
         if X.ndim > 2 or X.shape[1] >= _FEWEST_PIXELS or is_sized:
             return self.preset, settings
@@ -152,7 +151,7 @@ class LaserFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _LaserEst
         """Notes the images' size and form. Classes, if y holds any, settle `encoder.straighten`."""
         checked = validate_data(self, X, allow_nd=True)
         preset, settings = self._plan(checked)
-        network = as_network(preset or "few-shot").replace(settings)
+        network = as_recogniser_network(preset, settings)
         if y is None or type_of_target(y) not in ("binary", "multiclass"):
             y = np.zeros(len(checked), np.uint8)
             if network["encoder.straighten"] == "auto":

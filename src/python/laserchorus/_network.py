@@ -141,12 +141,17 @@ class Network:
 NetworkLike: TypeAlias = Network | FilePath
 
 
-def as_network(network: NetworkLike) -> Network:
+def as_network(network: NetworkLike, under_file: str | None = None) -> Network:
     """A name without a folder or a suffix is a preset's. Any other is a TOML file's."""
     if isinstance(network, Network):
         return network
     if isinstance(network, str) and not {".", os.sep} & set(network):
         return Network.from_preset(network)
     if isinstance(network, str | os.PathLike):
-        return Network.from_toml(network)
+        return Network.from_toml(network, under_file)
     raise InputError(f"{reprlib.repr(network)} is not a Network, a preset's name or a TOML file")
+
+
+def as_recogniser_network(preset: NetworkLike | None, settings: Settings | None) -> Network:
+    """A file goes over the preset "paper", as the command's `--config` does."""
+    return as_network(preset or "few-shot", under_file="paper").replace(settings)

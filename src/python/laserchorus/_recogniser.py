@@ -10,7 +10,7 @@ from . import _core
 from ._core import InputError
 from ._images import MEMORY_FILE, ImagesLike, LabelsLike, as_labels, as_source, read_references
 from ._job import Progress, count, job
-from ._network import FilePath, Network, NetworkLike, Settings, as_network
+from ._network import FilePath, Network, NetworkLike, Settings, as_recogniser_network
 
 _NO_CONTROL = "lasers"
 
@@ -71,14 +71,14 @@ class Recogniser:
 
         Args:
             labels: An array or a file, unless the images come with them.
-            preset: A preset's name, a `Network`, or a whole TOML file such as `laserchorus preset`
-                prints. By default, the best preset for this many images.
+            preset: A preset's name, a `Network`, or a TOML file, which goes over "paper".
+                By default, the best preset for this many images.
             settings: Changes to the preset, such as `{"decision.image_noise": 0.6}`.
             per_class: Keeps only the first so many images of each class; 0 keeps all.
             control: Puts "pixels", "row sums", "linear" or "rectifier" in the lasers' place.
         """
         # Without a preset, any will do for reading the images, whose number then decides.
-        network = as_network(preset or "few-shot").replace(settings)
+        network = as_recogniser_network(preset, settings)
         references = read_references(images, labels, network, per_class)
         if preset is None:
             network = Network.from_preset(references.best_preset()).replace(settings)
