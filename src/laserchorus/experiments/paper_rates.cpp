@@ -27,8 +27,9 @@ void add_floor(Table& table, double injection, double noise, double floor) {
       {std::string(kPublishedFloor), injection, noise, floor, floor, floor, std::int64_t{400}});
 }
 
+/// Ties go to even, as they do where a rate is printed as text.
 double to_tenths(const Rate& rate) {
-  return std::round(10 * rate.percent()) / 10;
+  return std::nearbyint(10 * rate.percent()) / 10;
 }
 
 std::string mean_and_worst(const Confusion& confusion) {

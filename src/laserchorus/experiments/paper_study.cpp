@@ -57,10 +57,9 @@ std::vector<Trials> for_tuned(const Effort& effort, const PublishedRates& publis
       trials.push_back({Protocol::closed_set, noise, effort.few_trials});
     }
   }
-  // The weakest injection has the least margin, where chance would most sway the verdict.
-  const bool weakest = published.injection_per_ns == kPublishedRates.front().injection_per_ns;
-  trials.push_back(
-      {Protocol::closed_set, kStrongNoise, weakest ? effort.trials : effort.some_trials});
+  // The weaker injections have the least margin, where chance would most sway the verdict.
+  const bool weak = published.injection_per_ns <= kUsualInjection;
+  trials.push_back({Protocol::closed_set, kStrongNoise, weak ? effort.trials : effort.some_trials});
   return trials;
 }
 

@@ -22,7 +22,7 @@ struct Effort {
   std::size_t references = 40;
   std::size_t held_out = 100;
   std::size_t trials = 400;
-  std::size_t some_trials = 120;  ///< For `paper-tuned` under strong noise.
+  std::size_t some_trials = 120;  ///< For `paper-tuned` under strong noise and injection.
   std::size_t few_trials = 40;    ///< For its other levels, and for `literal`.
   /// Whether `paper-tuned` faces every claim, or only the worst-digit floors.
   bool every_claim = false;

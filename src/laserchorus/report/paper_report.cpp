@@ -34,35 +34,32 @@ Table claims_side_by_side(const Measurements& measurements) {
 }
 
 Bullets readings_explained() {
-  return {
-      {"Preset literal streams the image into the running, chaotic network, as the paper reads at "
-       "first "
-       "sight.",
-       "Preset paper is the closest working reading that we found, not one that the authors "
-       "confirmed. "
-       "It resets the lasers for each row of the image, and reads laser 8 before chaos acts.",
-       "Preset paper-tuned adds start phases, a window and a number of averaged shots that we "
-       "fitted, on other images than these. It shows what the hardware can reach, not how the "
-       "authors did.",
-       "Preset free-running holds each row for 30 ns and reads the mean power. It alone recognises "
-       "on "
-       "sustained chaos. It is slow, so without --full it has few references, which makes the "
-       "closed set easier and new handwriting harder.",
-       "The two controls have no lasers. They correlate the sum of each row's seven drives, or "
-       "the pixels themselves."}};
+  return {{("Preset literal streams the image into the running, chaotic network, as the paper "
+            "reads at first sight."),
+           ("Preset paper is the closest working reading that we found, not one that the authors "
+            "confirmed. It resets the lasers for each row of the image, and reads laser 8 before "
+            "chaos acts."),
+           ("Preset paper-tuned adds start phases, a window and a number of averaged shots that we "
+            "fitted, on other images than these. It shows what the hardware can reach, not how the "
+            "authors did."),
+           ("Preset free-running holds each row for 30 ns and reads the mean power. It alone "
+            "recognises on sustained chaos. It is slow, so without --full it has few references, "
+            "which makes the closed set easier and new handwriting harder."),
+           ("The two controls have no lasers. They correlate the sum of each row's seven drives, "
+            "or the pixels themselves.")}};
 }
 
 Bullets assumptions() {
   return {
-      {"The paper gives no hold time, start state or detection window. Each preset is one choice "
-       "of them; its settings are below.",
-       "Its rates fit only noisy copies of the references, so the claims are judged on that "
-       "closed set. The noise is Gaussian and is not clipped.",
-       "Its Eq. 1 lacks the field on the gain term, which we restore. That equation modulates "
-       "the receiving laser (literal); its text modulates the sending one (the other presets).",
-       "Its Eq. 8 is Pearson's coefficient, although it is called Spearman's. We use Pearson's.",
-       "Where it says that rates are “less than” a figure we read “no less than”, and we read "
-       "“all except for 0–9” as “all”.",
+      {("The paper gives no hold time, start state or detection window. Each preset is one choice "
+        "of them; its settings are below."),
+       ("Its rates fit only noisy copies of the references, so the claims are judged on that "
+        "closed set. The noise is Gaussian and is not clipped."),
+       ("Its Eq. 1 lacks the field on the gain term, which we restore. That equation modulates the "
+        "receiving laser (literal); its text modulates the sending one (the other presets)."),
+       ("Its Eq. 8 is Pearson's coefficient, although it is called Spearman's. We use Pearson's."),
+       ("Where it says that rates are “less than” a figure we read “no less than”, and we read "
+        "“all except for 0–9” as “all”."),
        "The phase of a link is 1.0664 rad, from its optical frequency and delay.",
        "Spontaneous emission is drawn afresh for every run."}};
 }
