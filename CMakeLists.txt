@@ -5,7 +5,7 @@ project(laserchorus VERSION 0.1.0 LANGUAGES CXX
 option(LASERCHORUS_TESTS "Build the tests" OFF)
 option(LASERCHORUS_BENCHMARKS "Build the benchmarks" OFF)
 option(LASERCHORUS_SANITIZE "Build the library under ASan and UBSan" OFF)
-option(LASERCHORUS_UNITY "Compile each room as one file, which makes a first build quicker" OFF)
+option(LASERCHORUS_UNITY "Compile each room as one file, which makes a first build quicker" ON)
 option(LASERCHORUS_PYTHON "Build the Python module" OFF)
 option(LASERCHORUS_WERROR "Treat warnings as errors" OFF)
 

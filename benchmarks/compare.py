@@ -64,7 +64,9 @@ def loosest(error: float = 1e-3) -> str:
     return next(setting for setting in settings if our_error(setting) <= error)
 
 
-def time_peer(name: str, solver: peers.Solver, runs: int, noisy: bool = False) -> tuple[float, float]:
+def time_peer(
+    name: str, solver: peers.Solver, runs: int, noisy: bool = False
+) -> tuple[float, float]:
     drive = random_drive(runs)
     error = median_error(solver(drive[:CHECKED_RUNS]), truth())
     rate = runs / best_seconds(partial(solver, drive))
@@ -98,7 +100,9 @@ def compare_with_peers() -> None:
     time_us(rate, loosest(), "run.precision=double")
 
     steps = next(
-        n for n in range(10, 40) if our_error("run.tolerance=1", f"run.step_ps={100 / n + 1e-3}") <= 1e-3
+        n
+        for n in range(10, 40)
+        if our_error("run.tolerance=1", f"run.step_ps={100 / n + 1e-3}") <= 1e-3
     )
     gflops = ours * 8 * 112 * steps * FLOPS_PER_LASER_STEP / 1e9
     peak = float(output_of("peak_benchmark"))
@@ -118,7 +122,9 @@ def time_single_runs() -> None:
     row("**laserchorus**", f"{ours:.2f}", f"{scalar / ours:.1f}x as fast")
     batch, alone = (
         simulate(
-            random_drive(runs, 64_000 // runs, 64), "run.tolerance=0.01", network=sparse_network(64, 3)
+            random_drive(runs, 64_000 // runs, 64),
+            "run.tolerance=0.01",
+            network=sparse_network(64, 3),
         ).seconds
         for runs in (64, 1)
     )
@@ -155,7 +161,10 @@ def time_features() -> None:
     random = np.random.default_rng(1)
     for count in (1, 400, 6000, 60_000):
         ink = random.random((count, 28, 28)) < 0.2
-        np.save(SCRATCH / f"images-{count}.npy", (ink * random.integers(256, size=ink.shape)).astype("u1"))
+        np.save(
+            SCRATCH / f"images-{count}.npy",
+            (ink * random.integers(256, size=ink.shape)).astype("u1"),
+        )
         np.save(SCRATCH / f"labels-{count}.npy", np.arange(count) % 10)
 
     def enroll(count: int, *more: object) -> tuple[object, ...]:
@@ -180,7 +189,11 @@ def time_features() -> None:
         row(name, f"{cost.seconds:.2f}", f"{cost.megabytes:.0f}")
     for out in ("out.npy", "out.csv"):
         cost = simulate(random_drive(4096), loosest(), threads=2, out=out)
-        row(f"Simulate 4.6 million samples into {out}", f"{cost.seconds:.2f}", f"{cost.megabytes:.0f}")
+        row(
+            f"Simulate 4.6 million samples into {out}",
+            f"{cost.seconds:.2f}",
+            f"{cost.megabytes:.0f}",
+        )
 
 
 def check_accuracy() -> None:

@@ -38,22 +38,10 @@ def equations(network: dict[str, Any]) -> Iterator[Any]:
         photons = PHOTONS * (real**2 + imaginary**2)
         gain = GAIN * (carriers - TRANSPARENCY) / (1 + SATURATION * photons)
         net = (gain - LOSS) / 2
-        heard = [
-            sum(y(3 * int(m) + i, then) for m in np.flatnonzero(column)) for i in (0, 1)
-        ]
-        yield (
-            net * (real - ALPHA * imaginary)
-            + weight.real * heard[0]
-            - weight.imag * heard[1]
-        )
-        yield (
-            net * (imaginary + ALPHA * real)
-            + weight.real * heard[1]
-            + weight.imag * heard[0]
-        )
-        yield (
-            (CURRENT * THRESHOLD - carriers) / CARRIER_LIFETIME - gain * photons
-        ) / CARRIERS
+        heard = [sum(y(3 * int(m) + i, then) for m in np.flatnonzero(column)) for i in (0, 1)]
+        yield (net * (real - ALPHA * imaginary) + weight.real * heard[0] - weight.imag * heard[1])
+        yield (net * (imaginary + ALPHA * real) + weight.real * heard[1] + weight.imag * heard[0])
+        yield ((CURRENT * THRESHOLD - carriers) / CARRIER_LIFETIME - gain * photons) / CARRIERS
 
 
 def main(name: str, duration_ns: float) -> None:
@@ -69,9 +57,7 @@ def main(name: str, duration_ns: float) -> None:
     system.compile_C(simplify=False)
     phases = np.random.default_rng(1).normal(0, 0.1, len(network["adjacency"]))
     system.constant_past([v for p in phases for v in (np.cos(p), np.sin(p), 1.0)])
-    system.set_integration_parameters(
-        rtol=1e-4, atol=1e-4, first_step=1e-3, max_step=0.1
-    )
+    system.set_integration_parameters(rtol=1e-4, atol=1e-4, first_step=1e-3, max_step=0.1)
 
     began = time.process_time()
     system.integrate_blindly(2 * delay_ns, 0.002)
@@ -84,9 +70,7 @@ def main(name: str, duration_ns: float) -> None:
     settled = np.array_split(local[times > duration_ns / 5], PARTS)
     parts = [np.average(part[:, 0], weights=part[:, 1]) for part in settled]
     error = np.std(parts, ddof=1) / np.sqrt(PARTS)
-    print(
-        f"{NETWORKS[name]},{duration_ns:g},{np.mean(parts):.3f},{error:.3f},{seconds:.2f}"
-    )
+    print(f"{NETWORKS[name]},{duration_ns:g},{np.mean(parts):.3f},{error:.3f},{seconds:.2f}")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,9 @@ inline DrivenScenario random_network(std::uint64_t seed, double duration_ns) {
   const auto between = [&](double low, double high) {
     return low + (high - low) * static_cast<double>(random() >> 11) * 0x1p-53;
   };
-  const auto spread = [&](double low, double high) { return low * std::pow(high / low, between(0, 1)); };
+  const auto spread = [&](double low, double high) {
+    return low * std::pow(high / low, between(0, 1));
+  };
   const auto chance = [&](double share) { return between(0, 1) < share; };
 
   DrivenScenario made;
@@ -52,15 +54,22 @@ inline DrivenScenario random_network(std::uint64_t seed, double duration_ns) {
   const Link usual{0, 0, injection, time_ns(0.05, 1.5), between(0, 6.3)};
   for (std::size_t pair = 0; pair < lasers * lasers; ++pair) {
     if (lasers > 1 && chance(0.45)) continue;
-    Link link = alike ? usual : Link{0, 0, injection * between(0.1, 1), time_ns(0.05, 1.5), between(0, 6.3)};
+    Link link = alike
+                    ? usual
+                    : Link{0, 0, injection * between(0.1, 1), time_ns(0.05, 1.5), between(0, 6.3)};
     link.from = pair / lasers;
     link.to = pair % lasers;
     network.links.push_back(link);
   }
-  modulator.modulation = chance(0.1) ? Modulation::current : chance(0.5) ? Modulation::source : Modulation::receiver;
+  modulator.modulation = chance(0.1)   ? Modulation::current
+                         : chance(0.5) ? Modulation::source
+                                       : Modulation::receiver;
   modulator.hold_ns = time_ns(0.02, 0.5);
-  const double depth = modulator.modulation == Modulation::current ? spread(0.02, 0.5) : spread(0.2, 2);
-  const auto rows = chance(0.2) ? 0 : static_cast<std::size_t>(between(0.5, 1.1) * duration_ns / modulator.hold_ns);
+  const double depth =
+      modulator.modulation == Modulation::current ? spread(0.02, 0.5) : spread(0.2, 2);
+  const auto rows =
+      chance(0.2) ? 0
+                  : static_cast<std::size_t>(between(0.5, 1.1) * duration_ns / modulator.hold_ns);
   for (std::size_t i = 0; i < rows * lasers; ++i) made.drive.push_back(depth * between(-1, 1));
   detector.samples = static_cast<std::size_t>(std::lround(duration_ns * 100)) + 1;
   solver.noise = Noise::off;

@@ -39,7 +39,8 @@ template <class T>
 void run_shape(const Program& program, Shape shape, const Memory<T>& memory) {
   if constexpr (kHasVectors) {
     if (shape.lasers_per_group == kTerms) return Rounds<Layout<T, 1, kTerms>>::run(program, memory);
-    if (shape.runs == 1) return Rounds<Layout<T, 1, std::max(kTerms, kLanes<T>)>>::run(program, memory);
+    if (shape.runs == 1)
+      return Rounds<Layout<T, 1, std::max(kTerms, kLanes<T>)>>::run(program, memory);
   }
   Rounds<Layout<T, kLanes<T>, 1>>::run(program, memory);
 }

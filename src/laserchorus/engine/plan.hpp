@@ -31,7 +31,7 @@ struct Plan {
   std::vector<std::int64_t> stop;
   std::vector<std::int32_t> tap;
   std::vector<std::uint8_t> emits;
-std::vector<std::uint8_t> alike;
+  std::vector<std::uint8_t> alike;
   std::int32_t taps = 0;
   std::int32_t sample_fields = 1;
   std::int64_t end = 0;            ///< The latest stop.

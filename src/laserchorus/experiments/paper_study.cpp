@@ -15,7 +15,7 @@ constexpr std::string_view kInjectionKey = "network.injection_per_ns";
 
 constexpr std::array kScannedInjections = {1.5, 4.5, 8.0, 11.0, 13.0, 15.0};
 
-struct Trials {
+struct NoiseLevel {
   Protocol protocol;
   double noise;
   std::size_t per_digit;
@@ -28,7 +28,7 @@ struct Examination {
   std::string_view reading;
   double injection_per_ns;
   std::size_t references;
-  std::vector<Trials> trials;
+  std::vector<NoiseLevel> trials;
 };
 
 Control control_of(std::string_view reading) {
@@ -37,16 +37,16 @@ Control control_of(std::string_view reading) {
                               : Control::none;
 }
 
-std::vector<Trials> at_every_noise(const Effort& effort) {
-  std::vector<Trials> trials = {{Protocol::held_out, 0, effort.held_out}};
+std::vector<NoiseLevel> at_every_noise(const Effort& effort) {
+  std::vector<NoiseLevel> trials = {{Protocol::held_out, 0, effort.held_out}};
   for (int tenths = 1; tenths <= 9; ++tenths) {
     trials.push_back({Protocol::closed_set, tenths / 10.0, effort.trials});
   }
   return trials;
 }
 
-std::vector<Trials> for_tuned(const Effort& effort, const PublishedRates& published) {
-  std::vector<Trials> trials;
+std::vector<NoiseLevel> for_tuned(const Effort& effort, const PublishedRates& published) {
+  std::vector<NoiseLevel> trials;
   if (published.injection_per_ns == kUsualInjection) {
     trials.push_back({Protocol::held_out, 0, effort.held_out});
   }
@@ -63,8 +63,8 @@ std::vector<Trials> for_tuned(const Effort& effort, const PublishedRates& publis
   return trials;
 }
 
-std::vector<Trials> for_digit_zero(std::size_t count) {
-  std::vector<Trials> trials;
+std::vector<NoiseLevel> for_digit_zero(std::size_t count) {
+  std::vector<NoiseLevel> trials;
   for (const double noise : {0.2, 0.4, 0.6, 0.8}) {
     trials.push_back({Protocol::digit_zero, noise, count});
   }
@@ -86,7 +86,7 @@ Examination in_brief(const PaperStudy& study, std::string_view preset, std::size
 std::vector<Examination> plan_examinations(const PaperStudy& study, Scope scope) {
   const Effort& effort = study.effort();
   std::vector<Examination> plan;
-  const auto add = [&](std::string_view reading, double injection, std::vector<Trials> trials) {
+  const auto add = [&](std::string_view reading, double injection, std::vector<NoiseLevel> trials) {
     plan.push_back({reading, injection, effort.references, std::move(trials)});
   };
   for (const PublishedRates& published : kPublishedRates) {
@@ -127,8 +127,8 @@ LabelledImages only_zeros(const LabelledImages& all) {
   return zeros;
 }
 
-Confusion run_trials(const PaperStudy& study, const Recogniser& recogniser, const Trials& trials,
-                     const Progress& progress) {
+Confusion run_trials(const PaperStudy& study, const Recogniser& recogniser,
+                     const NoiseLevel& trials, const Progress& progress) {
   const bool held_out = trials.protocol == Protocol::held_out;
   LabelledImages tests =
       take_per_class(held_out ? study.held_out() : study.references(), trials.per_digit);
@@ -173,7 +173,7 @@ Measurements measure_paper(const PaperStudy& study, Scope scope, const Progress&
   double total = 0;
   for (const Examination& examination : plan) {
     double images = 10 * double(examination.references);
-    for (const Trials& trials : examination.trials) images += trials.count();
+    for (const NoiseLevel& trials : examination.trials) images += trials.count();
     total += images * cost_of_an_image(examination.reading);
   }
 
@@ -192,7 +192,7 @@ Measurements measure_paper(const PaperStudy& study, Scope scope, const Progress&
     const Recogniser recogniser =
         Recogniser::enroll(settings, take_per_class(study.references(), references),
                            next_part(10 * double(references)), control);
-    for (const Trials& trials : all_trials) {
+    for (const NoiseLevel& trials : all_trials) {
       measurements.push_back({reading, injection, references, trials.protocol, trials.noise,
                               run_trials(study, recogniser, trials, next_part(trials.count()))});
     }

@@ -26,13 +26,13 @@ class Injection {
     const int first = program.first_wire[laser];
     const int end = program.first_wire[laser + 1];
     if (!program.detuned && (first == end || program.wires[first].lag > step.start)) {
-  LASERCHORUS_UNROLL
-  for (int span = 0; span < L::kLinkSpans; ++span) write({into}, span, {Span(0), Span(0)});
-  RunRows{into}.set(0, PerRun::load(layout.in_group(laser, kOpeningX)));
-  RunRows{into}.set(kTerms, PerRun::load(layout.in_group(laser, kOpeningY)));
-  return;
-}
-int arrived = end;
+      LASERCHORUS_UNROLL
+      for (int span = 0; span < L::kLinkSpans; ++span) write({into}, span, {Span(0), Span(0)});
+      RunRows{into}.set(0, PerRun::load(layout.in_group(laser, kOpeningX)));
+      RunRows{into}.set(kTerms, PerRun::load(layout.in_group(laser, kOpeningY)));
+      return;
+    }
+    int arrived = end;
     while (arrived > first && program.wires[arrived - 1].lag > step.start) --arrived;
 
     if (program.alike[laser] != 0) {

@@ -99,7 +99,8 @@ class Rounds {
   static LASERCHORUS_INLINE void prefetch_oldest(const L& layout, int laser, const Step& step) {
     const Program& program = layout.program;
     const std::int64_t index = step.first_block + std::int64_t{2} * program.lasers + laser;
-    if (index >= program.history_blocks || step.start * program.lasers < program.history_blocks) return;
+    if (index >= program.history_blocks || step.start * program.lasers < program.history_blocks)
+      return;
     LASERCHORUS_UNROLL
     for (std::ptrdiff_t i = 0; i < L::kBlockSize; i += 64 / sizeof(T)) {
       if (i / L::kRuns % kTerms < kLinkTerms) LASERCHORUS_PREFETCH(layout.block(index) + i);
