@@ -73,9 +73,9 @@ TEST_F(GpuOnHost, AgreesWithTheCpuNoiseAndAllInBatchesCutToFit) {
     DrivenScenario given = reference_case(
         name, {"run.noise=independent", "run.duration_ns=1.2", "detector.kind=integrating"});
     given.scenario.detector.quantities = {Quantity::amplitude, Quantity::phase};
-    std::vector<double> drives;
-    for (std::size_t i = 0; i < kRuns * given.drive.size(); ++i) {
-      drives.push_back(given.drive[i % given.drive.size()] + 1e-7 * static_cast<double>(i));
+    std::vector<double> drives(kRuns * given.drive.size());
+    for (std::size_t i = 0; i < drives.size(); ++i) {
+      drives[i] = given.drive[i % given.drive.size()] + 1e-7 * static_cast<double>(i);
     }
     const std::vector<double> on_cpu = simulate(given.scenario, drives, kRuns);
     given.scenario.solver.device = Device::cuda;

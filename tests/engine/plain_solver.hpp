@@ -17,8 +17,8 @@ class PlainSolver {
       : scenario_(scenario), drive_(drive), h_(step_ns), past_(scenario.network.lasers.size()) {}
 
   std::vector<double> amplitudes() {
-    std::vector<LaserState> states;
-    for (const Laser& laser : scenario_.network.lasers) states.push_back(start_state(laser));
+    std::vector<LaserState> states(scenario_.network.lasers.size());
+    std::ranges::transform(scenario_.network.lasers, states.begin(), start_state);
     std::vector<double> samples;
     const long every = steps_in(scenario_.detector.sample_ns);
     for (long step = 0; samples.size() < scenario_.detector.samples * states.size(); ++step) {

@@ -29,9 +29,9 @@ struct Ranks {
   std::size_t own = 0;
   std::size_t count = 1;
   /// Gives rank 0's text to all.
-  std::function<std::string(std::string)> broadcast = [](std::string text) { return text; };
+  std::function<std::string(std::string)> broadcast = std::identity();
   /// Gives all the texts, joined, to rank 0.
-  std::function<std::string(std::string)> gather = [](std::string text) { return text; };
+  std::function<std::string(std::string)> gather = std::identity();
 };
 
 /// Writes the sweep's CSV and returns it; other ranks than 0 do neither. Until then, the finished

@@ -252,7 +252,7 @@ void validate_detector(const Detector& detector, std::size_t lasers) {
   const double latest = declaration_of("run.duration_ns").highest;
   const double end =
       detector.start_ns + static_cast<double>(detector.samples - 1) * detector.sample_ns;
-  if (!(detector.start_ns >= 0 && end <= latest)) {
+  if (const bool in_range = detector.start_ns >= 0 && end <= latest; !in_range) {
     throw InputError(fmt::format("the samples run from {:g} to {:g} ns; keep them within 0 to {:g}",
                                  detector.start_ns, end, latest));
   }

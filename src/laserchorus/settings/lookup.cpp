@@ -79,7 +79,7 @@ const Declaration& declaration_of(std::string_view key) {
 }
 
 void check_range(const Declaration& setting, double value) {
-  if (!(value >= setting.lowest && value <= setting.highest)) {
+  if (const bool in_range = value >= setting.lowest && value <= setting.highest; !in_range) {
     throw InputError(fmt::format("{} = {:g} is out of range; give a number from {}{}", setting.key,
                                  value, allowed_values(setting),
                                  std::isfinite(value) ? unit_hint(setting, value) : ""));
