@@ -33,7 +33,9 @@ add_library(laserchorus::laserchorus ALIAS laserchorus)
 set_target_properties(laserchorus PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(laserchorus PUBLIC cxx_std_20)
-target_compile_options(laserchorus PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+# At -O2, g++ 12 vectorises only loops whose length and stride it knows.
+target_compile_options(laserchorus PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:\
+-fno-semantic-interposition;-ftree-vectorize;-fversion-loops-for-strides>")
 target_include_directories(laserchorus PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(laserchorus PRIVATE fmt::fmt)

@@ -6,4 +6,4 @@ endforeach()
 
 # The yardsticks are built for this very processor.
 target_compile_options(peak_benchmark PRIVATE -march=native -ffp-contract=fast)
-target_compile_options(scalar_rk4_benchmark PRIVATE -march=native -ffp-contract=fast -fno-tree-vectorize)
+target_compile_options(scalar_rk4_benchmark PRIVATE -O3 -march=native -ffp-contract=fast -fno-tree-vectorize)

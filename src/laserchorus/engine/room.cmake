@@ -16,7 +16,8 @@ target_sources(laserchorus PRIVATE
   src/laserchorus/engine/recorder.cpp
   src/laserchorus/engine/schedule.cpp
   src/laserchorus/engine/simulate.cpp
-  src/laserchorus/engine/step_rule.cpp)
+  src/laserchorus/engine/step_rule.cpp
+  src/laserchorus/engine/twins.cpp)
 
 # AVX-512, AVX2, NEON and a portable fallback. SVE's vectors cannot be members of a struct.
 target_compile_definitions(laserchorus PRIVATE
@@ -25,9 +26,9 @@ target_compile_definitions(laserchorus PRIVATE
 target_compile_options(laserchorus PRIVATE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>")
 
-# Its loops over lanes have lengths that -O2 does not vectorise.
-target_sources(laserchorus PRIVATE src/laserchorus/engine/twins.cpp)
-set_source_files_properties(src/laserchorus/engine/twins.cpp PROPERTIES COMPILE_OPTIONS -O3)
+# The order in which g++ leaves the stepper's operations keeps the core waiting.
+set_source_files_properties(src/laserchorus/engine/cpu_kernel.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 
 target_sources(laserchorus PRIVATE src/laserchorus/engine/gpu/fleet.cpp)
 option(LASERCHORUS_CUDA "Build the GPU back end, if nvcc is found" ON)

@@ -34,6 +34,7 @@ constexpr double kLongestBriefNs = 1.5;
 constexpr double kBriefTurn = 2.1;
 constexpr double kBriefLastTerm = 10;
 
+
 // A series that ends on a term above this share of the field is hardly converging.
 constexpr double kLargestLastTerm = 0.25;
 
@@ -85,14 +86,10 @@ StepRule::StepRule(const Scenario& scenario) : scenario_(scenario) {
   const Solver& solver = scenario.solver;
   const double tolerance =
       solver.step_ps > 0 ? std::max(solver.tolerance, kUsualTolerance) : solver.tolerance;
-  // Measured: the links' error decides at short steps, and the error grows more slowly at long
-  // ones.
-  const int order = tolerance < kUsualTolerance ? kLinkTerms + 1 : kLinkTerms;
   const bool brief = is_brief(scenario);
-  longest_turn_ =
-      (brief ? kBriefTurn : kUsualTurn) * std::pow(tolerance / kUsualTolerance, 1.0 / order);
-  const double last_term =
-      std::min((brief ? kBriefLastTerm : 1) * kLastTermPerTolerance * tolerance, kLargestLastTerm);
+  longest_turn_ = (brief ? kBriefTurn : kUsualTurn) *
+                  std::pow(tolerance / kUsualTolerance, 1.0 / kOrder);
+  const double last_term = std::min((brief ? kBriefLastTerm : 1) * kLastTermPerTolerance * tolerance, kLargestLastTerm);
 
   const std::vector<double> beats = beat_rates(scenario.network);
   for (const Laser& laser : scenario.network.lasers) {

@@ -33,7 +33,7 @@ Twins::Twins(const Plan& plan, Shape shape, std::span<const Run* const> runs, st
       lanes_(shape.runs),
       twins_(twins),
       block_size_(kBlockRows * lanes_),
-      part_size_(kLinkTerms * lanes_),
+      part_size_((plan.grid.lattice() ? kLinkTerms : kTerms) * lanes_),
       products_(twins * twins * lanes_),
       growth_(twins * lanes_),
       mixing_(twins * twins * part_size_) {
@@ -180,7 +180,7 @@ std::span<const double> Twins::renormalise() {
   find_products();
   for (std::size_t lane = 0; lane < lanes_; ++lane) factorise(lane);
   recombine(&Memory<double>::groups, state_parts_, 1);
-  recombine(&Memory<double>::history, history_parts_, kLinkTerms);
+  recombine(&Memory<double>::history, history_parts_, part_size_ / lanes_);
   for (std::size_t i = 1; i <= twins_; ++i) add_random(i, kRevival, false);
   return growth_;
 }

@@ -19,6 +19,7 @@ namespace {
 
 constexpr std::size_t kDriveValuesInSlice = 1 << 21;
 constexpr std::size_t kMostRunsInSlice = 256;
+constexpr std::size_t kMostGatheredValues = 1 << 21;
 constexpr std::size_t kValuesInCsvPiece = 1 << 15;
 
 /// Takes values and the offset, in bytes, that they have in an array of all the traces.
@@ -50,13 +51,25 @@ void simulate_as_bytes(const TraceJob& job, const ByteSink& sink, const Progress
       runs.push_back(
           {&job.scenario, std::span(drives).subspan((run - begin) * drive_size, drive_size), run});
     }
-    const auto write = [&](std::size_t run, std::size_t first, std::span<const double> values) {
-      if (begin + run == 0 && job.first_run != nullptr) job.first_run->add(first, values);
-      const std::vector<T> narrowed(values.begin(), values.end());
-      sink(((begin + run) * job.samples + first) * job.channels * sizeof(T),
-           {reinterpret_cast<const char*>(narrowed.data()), narrowed.size() * sizeof(T)});
+    // Short runs are gathered, as one large write costs far less than many small ones.
+    const std::size_t run_size = job.samples * job.channels;
+    const bool gathers = run_size <= kMostGatheredValues / runs.size();
+    std::vector<T> gathered(gathers ? runs.size() * run_size : 0);
+    const auto write = [&](std::size_t place, const std::vector<T>& values) {
+      sink((begin * run_size + place) * sizeof(T),
+           {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
     };
-    simulate(runs, write, part);
+    const auto take = [&](std::size_t run, std::size_t first, std::span<const double> values) {
+      if (begin + run == 0 && job.first_run != nullptr) job.first_run->add(first, values);
+      const std::size_t place = run * run_size + first * job.channels;
+      if (gathers) {
+        std::ranges::copy(values, gathered.data() + place);
+      } else {
+        write(place, {values.begin(), values.end()});
+      }
+    };
+    simulate(runs, take, part);
+    write(0, gathered);
   };
   const std::size_t slice = std::bit_floor(kDriveValuesInSlice / (drive_size + 1) + 1);
   parallel_slices(job.runs, std::min(slice, kMostRunsInSlice) * batch_factor(job.scenario.solver),

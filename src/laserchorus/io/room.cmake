@@ -31,14 +31,6 @@ target_sources(laserchorus PRIVATE
   src/laserchorus/io/references.cpp
   src/laserchorus/io/text.cpp)
 
-# At -O2, g++ 12 vectorises only loops whose length it knows.
-set_source_files_properties(
-  src/laserchorus/io/array_file.cpp
-  src/laserchorus/io/drive_file.cpp
-  src/laserchorus/io/pixel_scale.cpp
-  src/laserchorus/recognition/raster.cpp
-  PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
-
 set(sample ${PROJECT_SOURCE_DIR}/data/mnist-sample)
 laserchorus_embed(sample_training_images ${sample}/train-images-idx3-ubyte.gz)
 laserchorus_embed(sample_training_labels ${sample}/train-labels-idx1-ubyte.gz)

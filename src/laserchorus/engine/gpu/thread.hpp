@@ -16,8 +16,6 @@
 #define LASERCHORUS_UNROLL
 #endif
 #define LASERCHORUS_OUTLINE LASERCHORUS_INLINE
-#define LASERCHORUS_PREFETCH(address) static_cast<void>(address)
-#define LASERCHORUS_REST(object)
 
 namespace laserchorus::gpu {
 

@@ -5,6 +5,4 @@
 #define LASERCHORUS_TARGET HWY_NAMESPACE
 #define LASERCHORUS_INLINE HWY_INLINE
 #define LASERCHORUS_OUTLINE HWY_NOINLINE
-#define LASERCHORUS_PREFETCH(address) __builtin_prefetch(address)
-#define LASERCHORUS_REST(object) asm("" : "+m"(object))
 #define LASERCHORUS_UNROLL _Pragma("GCC unroll 64")

@@ -25,7 +25,8 @@ class Injection {
     const Program& program = layout.program;
     const int first = program.first_wire[laser];
     const int end = program.first_wire[laser + 1];
-    if (!program.detuned && (first == end || program.wires[first].lag > step.start)) {
+    const bool opening = step.start < program.longest_lag;  // Some light is still the prepared.
+    if (opening && !program.detuned && (first == end || program.wires[first].lag > step.start)) {
       LASERCHORUS_UNROLL
       for (int span = 0; span < L::kLinkSpans; ++span) write({into}, span, {Span(0), Span(0)});
       RunRows{into}.set(0, PerRun::load(layout.in_group(laser, kOpeningX)));
@@ -33,7 +34,7 @@ class Injection {
       return;
     }
     int arrived = end;
-    while (arrived > first && program.wires[arrived - 1].lag > step.start) --arrived;
+    while (opening && arrived > first && program.wires[arrived - 1].lag > step.start) --arrived;
 
     if (program.alike[laser] != 0) {
       sum_arrived<false>(layout, first, arrived, step, {into});
@@ -60,8 +61,8 @@ class Injection {
         const Span inside = inside_of(piece);
         const Span at = masked(fma(nodes_of(span), Span(piece.scale), Span(piece.offset)), inside);
         Complex<Span> sum = read(total, span);
-        sum.add_product(weight, {masked(series_at<kLinkTerms>(at, source, 0), inside),
-                                 masked(series_at<kLinkTerms>(at, source, kTerms), inside)});
+        sum.add_product(weight, {masked(series_at<kTerms>(at, source, 0), inside),
+                                 masked(series_at<kTerms>(at, source, kTerms), inside)});
         write(total, span, sum);
       }
     }
@@ -105,35 +106,29 @@ class Injection {
     const std::int64_t now = step.first_block;
     const std::int64_t ring = layout.program.history_blocks;
     T* const history = layout.memory.history;
-    constexpr int kAtOnce = L::kSpans == 1 ? 1
-                            : Weighted     ? 2
-                                           : 3;  // As many as the registers hold.
+    Complex<Span> sums[L::kLinkSpans];
     LASERCHORUS_UNROLL
-    for (int span = 0; span < L::kLinkSpans; span += kAtOnce) {
-      Complex<Span> sums[kAtOnce];
+    for (auto& sum : sums) sum = {Span(0), Span(0)};
+    for (int wire = first; wire < end; ++wire) {
+      const std::int64_t block = now + wires[wire].block_offset;
+      const SpanRows source{history + (block < 0 ? block + ring : block) * L::kBlockSize};
       LASERCHORUS_UNROLL
-      for (auto& sum : sums) sum = {Span(0), Span(0)};
-      for (int wire = first; wire < end; ++wire) {
-        const std::int64_t block = now + wires[wire].block_offset;
-        const SpanRows source{history + (block < 0 ? block + ring : block) * L::kBlockSize};
-        LASERCHORUS_UNROLL
-        for (int i = 0; i < kAtOnce; ++i) {
-          const Complex<Span> light = read(source, span + i);
-          if constexpr (Weighted) {
-            sums[i].add_product(weight_of(layout, wire), light);
-          } else {
-            sums[i] = {sums[i].x + light.x, sums[i].y + light.y};
-          }
+      for (int span = 0; span < L::kLinkSpans; ++span) {
+        const Complex<Span> light = read(source, span);
+        if constexpr (Weighted) {
+          sums[span].add_product(weight_of(layout, wire), light);
+        } else {
+          sums[span] = {sums[span].x + light.x, sums[span].y + light.y};
         }
       }
-      LASERCHORUS_UNROLL
-      for (int i = 0; i < kAtOnce; ++i) write(total, span + i, sums[i]);
     }
+    LASERCHORUS_UNROLL
+    for (int span = 0; span < L::kLinkSpans; ++span) write(total, span, sums[span]);
   }
 
   static LASERCHORUS_INLINE Span nodes_of(int span) {
     static constexpr T kAt[kTerms] = {T(node_at(0)), T(node_at(1)), T(node_at(2)),
-                                      T(node_at(3)), T(node_at(4)), T(node_at(5))};
+                                      T(node_at(3)), T(node_at(4))};
     return L::kSpans == 1 ? Span::load(kAt) : Span(kAt[span]);
   }
 
@@ -194,11 +189,19 @@ class Injection {
       term = turned;
     }
     const PerRun turn = PerRun::load(detuning) * PerRun(step.length_ns);
+    PerRun x[kTerms] = {term.x};
+    PerRun y[kTerms] = {term.y};
     LASERCHORUS_UNROLL
-    for (int k = 0; k < kLinkTerms; ++k) {
-      block.set(k, term.x);
-      block.set(kTerms + k, term.y);
-      term = {term.y * (turn * PerRun(-1.0 / (k + 1))), term.x * (turn * PerRun(1.0 / (k + 1)))};
+    for (int k = 1; k < kTerms; ++k) {
+      x[k] = y[k - 1] * (turn * PerRun(-1.0 / k));
+      y[k] = x[k - 1] * (turn * PerRun(1.0 / k));
+    }
+    x[kLinkTerms - 1] = fold_tail<1>(x);
+    y[kLinkTerms - 1] = fold_tail<1>(y);
+    LASERCHORUS_UNROLL
+    for (int k = 0; k < kTerms; ++k) {
+      block.set(k, x[k]);
+      block.set(kTerms + k, y[k]);
     }
     return block.first;
   }

@@ -69,7 +69,7 @@ LASERCHORUS_INLINE V series_at(const V& at, const TermOf& term, int first) {
   V terms[Terms];
   LASERCHORUS_UNROLL
   for (int k = 0; k < Terms; ++k) terms[k] = term(first + k);
-  if constexpr (Terms > kLinkTerms) terms[kLinkTerms - 1] = fold_tail<-1>(terms);
+  if constexpr (Terms == kTerms) terms[kLinkTerms - 1] = fold_tail<-1>(terms);
   V value = terms[Terms - 1];
   LASERCHORUS_UNROLL
   for (int k = Terms - 2; k >= 0; --k) value = fma(value, at, terms[k]);

@@ -9,20 +9,21 @@
 
 namespace laserchorus {
 
-/// The order of the method. A step keeps its field as a *block*: this many terms of x, then of y,
-/// in powers of the fraction of the step.
-inline constexpr int kTerms = 8;
+/// The order of the method. A step keeps its field as a *block*: terms 0 to kOrder + 1 of x, then
+/// of y, in powers of the fraction of the step.
+inline constexpr int kOrder = 6;
+inline constexpr int kTerms = kOrder + 2;
 inline constexpr int kBlockRows = 2 * kTerms;
 
-/// A link carries only the first terms of a block, the last of which takes over the integral of
-/// those after it. Injection is a small part of the rates, so that is as accurate, and cheaper.
-inline constexpr int kLinkTerms = 6;
+/// On the lattice a link carries only the first terms of a block, the last of which takes over the
+/// integral of those after it. Injection is a small part of the rates, so that is as accurate, and cheaper.
+inline constexpr int kLinkTerms = 5;
 
 /// Off the lattice, the injection is sampled at these Gauss points of a step, then fitted.
 inline constexpr int kNodes = kLinkTerms;
 constexpr double node_at(int node) {
-  constexpr double kAt[kNodes] = {0.03376524289842399, 0.16939530676686774, 0.38069040695840156,
-                                  0.6193095930415985,  0.8306046932331322,  0.966234757101576};
+  constexpr double kAt[kNodes] = {0.046910077030668004, 0.23076534494715845, 0.5,
+                                  0.7692346550528415, 0.953089922969332};
   return kAt[node];
 }
 
@@ -82,7 +83,7 @@ enum GroupRow : int {
   kBridgeX,
   kBridgeY,
   kCarrierTerms,
-  kGroupRows = kCarrierTerms + kTerms
+  kGroupRows = kCarrierTerms + kOrder + 1
 };
 
 /// Takes one more laser into the largest kWorstTerm of a run. A state that is not finite gives NaN.
@@ -103,6 +104,7 @@ struct Program {
   Modulation modulation;
   double unit_ns;
   std::int64_t history_blocks;
+  std::int64_t longest_lag;
   std::int64_t bridges_from;       ///< A draw before this time serves no reading.
   const std::int32_t* first_wire;  ///< Laser j receives wires first_wire[j] to first_wire[j + 1],
   const Wire* wires;               ///< shortest first.

@@ -21,14 +21,32 @@ class Rounds {
 
  public:
   static LASERCHORUS_OUTLINE void run(const Program& program, const Memory<T>& memory) {
-    const L layout{program, memory};
-    const int steps_per_laser = program.lattice ? 0 : 1;
+    if (program.lattice) {
+      run_rounds<true>({program, memory});
+    } else {
+      run_rounds<false>({program, memory});
+    }
+  }
+
+ private:
+  /// On the lattice all lasers share one step, which then stays in registers.
+  template <bool Lattice>
+  struct Round {
+    const Step* steps;
+    Step first;
+    std::int64_t number;
+    LASERCHORUS_INLINE const Step& of(int laser) const { return Lattice ? first : steps[laser]; }
+  };
+
+  template <bool Lattice>
+  static LASERCHORUS_OUTLINE void run_rounds(const L layout) {
+    const Program& program = layout.program;
     const Step* steps = program.steps;
     for (std::int64_t round = program.first_round; round < program.first_round + program.rounds;
-         ++round, steps += program.lattice ? 1 : program.lasers) {
-      const Round due{steps, steps_per_laser, round};
+         ++round, steps += Lattice ? 1 : program.lasers) {
+      const Round<Lattice> due{steps, *steps, round};
       if (program.noisy && round % kRoundsPerDraw == 0) draw_noise(layout, due);
-      for (int first = 0; first < layout.program.lasers; first += kGroupSize) {
+      for (int first = 0; first < program.lasers; first += kGroupSize) {
         if constexpr (kGroupSize == 1) {
           step_laser(layout, due, first);
         } else {
@@ -37,14 +55,6 @@ class Rounds {
       }
     }
   }
-
- private:
-  struct Round {
-    const Step* steps;
-    std::ptrdiff_t stride;
-    std::int64_t number;
-    LASERCHORUS_INLINE const Step& of(int laser) const { return steps[laser * stride]; }
-  };
 
   static LASERCHORUS_INLINE int group_end(const Program& program, int first) {
     return first + kGroupSize < program.lasers ? first + kGroupSize : program.lasers;
@@ -58,7 +68,8 @@ class Rounds {
     return program.tap[laser] >= 0 && step.first_reading < step.end_reading;
   }
 
-  static LASERCHORUS_INLINE void draw_noise(const L& layout, const Round& due) {
+  template <bool Lattice>
+  static LASERCHORUS_INLINE void draw_noise(const L& layout, const Round<Lattice>& due) {
     const Program& program = layout.program;
     for (int first = 0; first < program.lasers; first += kGroupSize) {
       bool running = false;
@@ -73,16 +84,18 @@ class Rounds {
     }
   }
 
+  template <bool Lattice>
   static LASERCHORUS_INLINE void inject(const L& layout, int laser, const Step& step, T* into) {
-    if (layout.program.lattice) {
+    if constexpr (Lattice) {
       Injection<L>::sum_series(layout, laser, step, into);
     } else {
       Injection<L>::sum_at_nodes(layout, step, into);
     }
   }
 
+  template <bool Lattice>
   static LASERCHORUS_INLINE void advance(const Program& program, const StepTask<T>& task) {
-    if (!program.lattice) Injection<L>::fit({task.injection});
+    if constexpr (!Lattice) Injection<L>::fit({task.injection});
     if (program.detuned) {
       Stepper<T, L::kWidth, true>::step(program, task);
     } else {
@@ -95,35 +108,24 @@ class Rounds {
     return layout.program.emits[laser] != 0 ? layout.block(step.first_block + laser) : unkept;
   }
 
-  /// The history outgrows the nearer caches. Its oldest block is the next round's to read.
-  static LASERCHORUS_INLINE void prefetch_oldest(const L& layout, int laser, const Step& step) {
-    const Program& program = layout.program;
-    const std::int64_t index = step.first_block + std::int64_t{2} * program.lasers + laser;
-    if (index >= program.history_blocks || step.start * program.lasers < program.history_blocks)
-      return;
-    LASERCHORUS_UNROLL
-    for (std::ptrdiff_t i = 0; i < L::kBlockSize; i += 64 / sizeof(T)) {
-      if (i / L::kRuns % kTerms < kLinkTerms) LASERCHORUS_PREFETCH(layout.block(index) + i);
-    }
-  }
-
   /// The lanes are runs.
-  static LASERCHORUS_INLINE void step_laser(const L& layout, const Round& due, int laser) {
+  template <bool Lattice>
+  static LASERCHORUS_INLINE void step_laser(const L& layout, const Round<Lattice>& due, int laser) {
     const Program& program = layout.program;
     const Step& step = due.of(laser);
     if (!moves(program, step, laser)) return;
     T* block = block_for(layout, laser, step, layout.scratch(1));
-    inject(layout, laser, step, layout.scratch(0));
-    if (program.lattice && program.emits[laser] != 0) prefetch_oldest(layout, laser, step);
+    inject<Lattice>(layout, laser, step, layout.scratch(0));
     V(step.length_ns).store(layout.scratch(2));
-    advance(program, {layout.in_group(laser), layout.random(laser), layout.scratch(0), block,
-                      layout.drive(step, laser), layout.scratch(2), due.number,
-                      is_read(program, step, laser)});
-    emit(layout, laser, step, block);
+ const bool recorded = is_read(program, step, laser);
+    advance<Lattice>(program, {layout.in_group(laser), layout.random(laser), layout.scratch(0), block,
+                      layout.drive(step, laser), layout.scratch(2), due.number, recorded, recorded || !Lattice});
+    emit<Lattice>(layout, laser, step, block);
   }
 
   /// The lanes are lasers. One that does not move takes a step of no length.
-  static LASERCHORUS_INLINE void step_lasers(const L& layout, const Round& due, int first) {
+  template <bool Lattice>
+  static LASERCHORUS_INLINE void step_lasers(const L& layout, const Round<Lattice>& due, int first) {
     const Program& program = layout.program;
     T* const by_laser = layout.scratch(2);
     T* blocks[kGroupSize];
@@ -138,7 +140,7 @@ class Rounds {
       drive[lane] = 1;
       if (laser >= program.lasers || !moves(program, due.of(laser), laser)) continue;
       const Step& step = due.of(laser);
-      inject(layout, laser, step, blocks[lane]);
+      inject<Lattice>(layout, laser, step, blocks[lane]);
       blocks[lane] = block_for(layout, laser, step, blocks[lane]);
       lengths_ns[lane] = static_cast<T>(step.length_ns);
       drive[lane] = *layout.drive(step, laser);
@@ -155,8 +157,8 @@ class Rounds {
                      [&](int i) { return injection + (row + i) * kGroupSize + lane; });
       }
     }
-    advance(program, {layout.in_group(first), layout.random(first), injection, series, drive,
-                      lengths_ns, due.number, recorded});
+    advance<Lattice>(program, {layout.in_group(first), layout.random(first), injection, series, drive,
+                      lengths_ns, due.number, recorded, true});
     for (std::ptrdiff_t lane = 0; lane < kGroupSize; lane += kTerms) {
       for (std::ptrdiff_t row = 0; row < kBlockRows; row += kTerms) {
         transpose<T>([&](int i) { return series + (row + i) * kGroupSize + lane; },
@@ -165,11 +167,12 @@ class Rounds {
     }
     if (!recorded && program.modulation != Modulation::source) return;
     for (int lane = 0; lane < kGroupSize; ++lane) {
-      if (lengths_ns[lane] > 0) emit(layout, first + lane, due.of(first + lane), blocks[lane]);
+      if (lengths_ns[lane] > 0) emit<Lattice>(layout, first + lane, due.of(first + lane), blocks[lane]);
     }
   }
 
   /// The light passes the detector, then the modulator.
+  template <bool Lattice>
   static LASERCHORUS_INLINE void emit(const L& layout, int laser, const Step& step, T* block) {
     const Program& program = layout.program;
     if (program.tap[laser] >= 0) {
@@ -182,7 +185,7 @@ class Rounds {
       const auto weight = L::spread(layout.drive(step, laser));
       LASERCHORUS_UNROLL
       for (int span = 0; span < 2 * L::kSpans; ++span) {
-        if (span % L::kSpans < L::kLinkSpans) rows.set(span, weight * rows(span));
+        if (!Lattice || span % L::kSpans < L::kLinkSpans) rows.set(span, weight * rows(span));
       }
     }
   }
@@ -199,8 +202,8 @@ class Rounds {
     const Program& program = layout.program;
     const PerRun at(reading.at);
     const PerRun weight(reading.weight);
-    PerRun x = series_at<kTerms>(at, block, 0);
-    PerRun y = series_at<kTerms>(at, block, kTerms);
+    PerRun x = reading.at == 0 ? block(0) : series_at<kTerms>(at, block, 0);
+    PerRun y = reading.at == 0 ? block(kTerms) : series_at<kTerms>(at, block, kTerms);
     // The series is smooth, where the noisy field wanders between the ends of the step.
     if (program.noisy) {
       x = fma(PerRun(reading.bridge), PerRun::load(layout.in_group(laser, kBridgeX)), x);
@@ -210,7 +213,7 @@ class Rounds {
     const RunRows sample{layout.memory.samples + place * program.sample_fields * L::kRuns};
     sample.set(kIntensity, fma(weight, fma(x, x, y * y), sample(kIntensity)));
     if (program.sample_fields == 1) return;
-    const PerRun n = series_at<kTerms>(at, CarrierTerms{layout.in_group(laser, kCarrierTerms)}, 0);
+    const PerRun n = series_at<kOrder + 1>(at, CarrierTerms{layout.in_group(laser, kCarrierTerms)}, 0);
     sample.set(kFieldX, fma(weight, x, sample(kFieldX)));
     sample.set(kFieldY, fma(weight, y, sample(kFieldY)));
     sample.set(kCarriers, fma(weight, n, sample(kCarriers)));

@@ -53,11 +53,11 @@ struct StepTask {
   const T* length_ns;  ///< In each lane.
   std::int64_t round;
   bool recorded;
+  bool whole_series;  ///< Whether to keep more terms than the lattice's links carry.
 };
 
 /// Each term of a series waits for the one before, so the vectors of a group take turns, term by
-/// term. Between turns a vector's older terms rest in memory: left to choose, compilers spill half
-/// as much again, and loads are what limits the speed.
+/// term.
 template <class T, int Width, bool Detuned>
 class Stepper {
   static constexpr int kParts = Lanes<T, Width>::kParts;
@@ -79,7 +79,6 @@ class Stepper {
     LASERCHORUS_UNROLL
     for (int part = 0; part < kParts; ++part) {
       newest[part] = begin(series[part], program, task, part * kPerPart);
-      LASERCHORUS_REST(series[part]);
     }
     extend<1>(series, newest, task.injection);
     LASERCHORUS_UNROLL
@@ -128,7 +127,7 @@ class Stepper {
     return slope;
   }
 
-  /// From term K on, to the last.
+  /// From term K on, to the last but one.
   template <int K>
   static LASERCHORUS_INLINE void extend(Series (&series)[kParts], Term<V> (&newest)[kParts],
                                         T* injection) {
@@ -142,43 +141,63 @@ class Stepper {
       const Term<V> rates =
           series[part].equations.template rates<K, Detuned>(newest[part], light.x, light.y);
       newest[part] = {integral * rates.x, integral * rates.y, integral * rates.n};
-      LASERCHORUS_REST(series[part]);
     }
-    if constexpr (K + 1 < kTerms) extend<K + 1>(series, newest, injection);
+    if constexpr (K + 1 < kOrder) extend<K + 1>(series, newest, injection);
   }
 
-  static LASERCHORUS_INLINE void finish(const Series& series, const Term<V>& last,
+  static LASERCHORUS_INLINE void finish(Series& series, const Term<V>& newest,
                                         const Program& program, const StepTask<T>& task,
                                         std::ptrdiff_t lane) {
     const PartRows group{task.group + lane};
+    auto& equations = series.equations;
+    const Term<V> rates = equations.template rough_field_rates<kOrder, Detuned>(newest);
+    const V integral(1.0 / (kOrder + 1));
+    const Complex<V> last{integral * rates.x, integral * rates.y};
+    equations.x[kOrder + 1] = last.x;
+    equations.y[kOrder + 1] = last.y;
+    series.n[kOrder] = newest.n;
+    const Complex<V> tail = geometric_tail({newest.x, newest.y}, last);
+    group.set(kWorstTerm, max(group(kWorstTerm), fma(tail.x, tail.x, tail.y * tail.y)));
+    group.set(kStateX, sum_up(equations.x, tail.x, {task.series + lane}, task.whole_series));
+    group.set(kStateY,
+              sum_up(equations.y, tail.y, {task.series + kTerms * Width + lane}, task.whole_series));
+    V change = series.n[1];
+    LASERCHORUS_UNROLL
+    for (int k = 2; k <= kOrder; ++k) change = change + series.n[k];
+    group.set(kStateN, series.n[0] + change);
+    if (program.sample_fields == 1) return;
+    LASERCHORUS_UNROLL
+    for (int k = 0; k <= kOrder; ++k) group.set(kCarrierTerms + k, series.n[k]);
+  }
 
-    group.set(kWorstTerm, max(group(kWorstTerm), fma(last.x, last.x, last.y * last.y)));
-    const auto& equations = series.equations;
-    group.set(kStateX, sum_up(equations.x, last.x, {task.series + lane}, true, task.recorded));
-    group.set(kStateY, sum_up(equations.y, last.y, {task.series + kTerms * Width + lane}, true,
-                              task.recorded));
-    group.set(kStateN, sum_up(series.n, last.n, {}, false, false));
-    if (program.sample_fields > 1) {
-      sum_up(series.n, last.n, {group.first + kCarrierTerms * Width}, true, true);
-    }
+  /// The sum of the terms to come, if each is to the last as the last is to the one before (Padé).
+  /// That is worth two more terms. The divisor is padded, so the sum never exceeds the last term.
+  static LASERCHORUS_INLINE Complex<V> geometric_tail(const Complex<V>& before,
+                                                      const Complex<V>& last) {
+    const Complex<V> gap{before.x - last.x, before.y - last.y};
+    const V padding = fma(V(0.25), fma(last.x, last.x, last.y * last.y), V(1e-30));
+    const V scale = V(1) / fma(gap.x, gap.x, fma(gap.y, gap.y, padding));
+    const Complex<V> ratio{scale * fma(last.x, gap.x, last.y * gap.y),
+                           scale * fnma(last.x, gap.y, last.y * gap.x)};
+    return {fnma(ratio.y, last.y, ratio.x * last.x), fma(ratio.y, last.x, ratio.x * last.y)};
   }
 
   /// Returns the value at the end of the step, and keeps the terms that links and detectors need.
-  static LASERCHORUS_INLINE V sum_up(const V (&terms)[kTerms], const V& last, PartRows rows,
-                                     bool for_links, bool for_detectors) {
+  static LASERCHORUS_INLINE V sum_up(const V (&terms)[kTerms], const V& tail, PartRows rows,
+                                     bool whole) {
     V kept[kTerms];
     LASERCHORUS_UNROLL
     for (int k = 0; k < kTerms; ++k) kept[k] = terms[k];
     V change = kept[1];
     LASERCHORUS_UNROLL
     for (int k = 2; k < kTerms; ++k) change = change + kept[k];
-    kept[kTerms - 1] = fma(last, V(kTerms / (kTerms + 1.0)), kept[kTerms - 1]);
+    kept[kTerms - 1] = fma(tail, V(kTerms / (kTerms + 1.0)), kept[kTerms - 1]);
     kept[kLinkTerms - 1] = fold_tail<1, V>(kept);
     LASERCHORUS_UNROLL
     for (int k = 0; k < kTerms; ++k) {
-      if (k < kLinkTerms ? for_links : for_detectors) rows.set(k, kept[k]);
+      if (k < kLinkTerms || whole) rows.set(k, kept[k]);
     }
-    return kept[0] + (change + last);
+    return kept[0] + (change + tail);
   }
 };
 
