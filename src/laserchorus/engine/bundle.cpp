@@ -2,28 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
-#include <new>
 #include <utility>
 
 #include "laserchorus/engine/cpu_kernel.hpp"
 
 namespace laserchorus {
-namespace {
 
-constexpr std::align_val_t kCacheLine{64};
-
-}  // namespace
-
-template <class T>
-void Bundle<T>::Free::operator()(void* block) const {
-  ::operator delete(block, kCacheLine);
-}
-
+// Aligned by hand: glibc 2.36 never reuses an aligned block, so each would be faulted in afresh.
 template <class T>
 template <class Value>
 Value* Bundle<T>::allocate(std::size_t count, bool zeroed) {
-  blocks_.emplace_back().reset(::operator new(count * sizeof(Value), kCacheLine));
-  auto* values = static_cast<Value*>(blocks_.back().get());
+  constexpr std::size_t kCacheLine = 64;
+  const std::size_t bytes = count * sizeof(Value);
+  std::size_t room = bytes + kCacheLine;
+  void* block = blocks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(room)).get();
+  auto* values = static_cast<Value*>(std::align(kCacheLine, bytes, block, room));
   if (zeroed) std::fill_n(values, count, Value{});
   return values;
 }

@@ -35,9 +35,6 @@ class Bundle {
   }
 
  private:
-  struct Free {
-    void operator()(void* block) const;
-  };
   template <class Value>
   Value* allocate(std::size_t count, bool zeroed);
   void clear_samples(const Stretch& stretch);
@@ -48,7 +45,7 @@ class Bundle {
   Program wiring_;
   Shape shape_;
   Memory<T> memory_{};
-  std::vector<std::unique_ptr<void, Free>> blocks_;
+  std::vector<std::unique_ptr<std::byte[]>> blocks_;
   std::size_t sample_room_ = 0;
   std::vector<const Scenario*> loaded_;
   std::vector<T> start_;                              ///< The groups at t = 0.
