@@ -10,6 +10,7 @@ import numpy as np
 import peers
 from workload import (
     CORES,
+    FLOPS_IN_RUN,
     PROGRAMS,
     SCRATCH,
     Array,
@@ -18,21 +19,14 @@ from workload import (
     best_seconds,
     command,
     median_error,
+    random_drive,
     simulate,
     sparse_network,
 )
 
 RUNS = 20_480
 CHECKED_RUNS = 512
-TOLERANCES = (0.3, 0.2, 0.14, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01, 1e-3)
-# Counted from the stepper's source, without noise: a fused multiply-add is two.
-FLOPS_PER_LASER_STEP = 470
-
-
-def random_drive(runs: int, rows: int = 112, lasers: int = 8) -> Array:
-    drive = np.random.default_rng(1).random((runs, rows, lasers), dtype=np.float32)
-    drive[:, :, 7] = 0
-    return drive
+TOLERANCES = (1, 0.3, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01, 1e-3)
 
 
 def row(*cells: object) -> None:
@@ -85,13 +79,13 @@ def time_us(peer_rate: float, *settings: str, options: tuple[str, ...] = ()) -> 
 def compare_with_peers() -> None:
     table("Solver, on one core", "Error", "Runs a second", "Against the peer above")
     time_peer("NumPy, 1 ps", peers.numpy_solver(100), 512)
-    time_peer("JAX, 1 ps", peers.jax_solver(100), 512)
-    rate, error = time_peer("JiTCDDE", peers.jitcdde_solver(3e-7), 24)
+    time_peer("JAX, 1 ps", peers.jax_solver(100), 64)
+    rate, error = time_peer("JiTCDDE", peers.jitcdde_solver(2e-6), 24)
     time_us(rate, loosest(error))
     rate, _ = time_peer("Numba, 1 ps", peers.numba_solver(100), 2048)
     time_us(rate, "run.tolerance=0.001")
     rate, _ = time_peer("Numba, 2 ps", peers.numba_solver(50), 4096)
-    ours = time_us(rate, loosest())
+    time_us(rate, loosest())
     if "avx512" in subprocess.check_output(["lscpu"], text=True):
         time_us(rate, loosest(), options=("--simd", "AVX2"))
     rate, _ = time_peer("Numba, 2 ps, noise", peers.numba_solver(50, noise=True), 1024, noisy=True)
@@ -99,14 +93,10 @@ def compare_with_peers() -> None:
     rate, _ = time_peer("Numba, 2 ps, double", peers.numba_solver(50, double=True), 2048)
     time_us(rate, loosest(), "run.precision=double")
 
-    steps = next(
-        n
-        for n in range(10, 40)
-        if our_error("run.tolerance=1", f"run.step_ps={100 / n + 1e-3}") <= 1e-3
-    )
-    gflops = ours * 8 * 112 * steps * FLOPS_PER_LASER_STEP / 1e9
+    seconds = simulate(random_drive(RUNS), "run.tolerance=1").seconds
+    gflops = RUNS / seconds * FLOPS_IN_RUN / 1e9
     peak = float(output_of("peak_benchmark"))
-    print(f"\n{steps} steps a row: {gflops:.0f} of {peak:.0f} GFLOP/s, or {gflops / peak:.0%}")
+    print(f"\n{gflops:.0f} of {peak:.0f} GFLOP/s, or {gflops / peak:.0%}")
 
 
 def compare_threads() -> None:

@@ -17,6 +17,9 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "build/release/bin"
 PAPER = ROOT / "tests/reference/paper-receiver/network.toml"
 COMPARED_SAMPLES = 300
+# At tolerance 1 a step is 10 ps, and lasers 1 to 7 stop one delay early. The 400 for each step are
+# counted from the stepper's source, without noise; a fused multiply-add is two.
+FLOPS_IN_RUN = (1120 + 7 * 1030) * 400
 CORES = sorted(os.sched_getaffinity(0))
 
 _scratch = tempfile.TemporaryDirectory(prefix="laserchorus-benchmark-")
@@ -29,10 +32,18 @@ class Cost:
     megabytes: float
 
 
+def random_drive(runs: int, rows: int = 112, lasers: int = 8) -> Array:
+    drive = np.random.default_rng(1).random((runs, rows, lasers), dtype=np.float32)
+    drive[:, :, 7] = 0
+    return drive
+
+
 def best_seconds(action: Callable[[], object], repeats: int = 3) -> float:
     """The quickest of a few tries, as other work on the machine only ever adds time."""
     best = float("inf")
     for _ in range(repeats):
+        for old in SCRATCH.glob("out.*"):
+            old.unlink()
         began = time.perf_counter()
         action()
         best = min(best, time.perf_counter() - began)
