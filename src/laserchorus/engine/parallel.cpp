@@ -6,11 +6,24 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <mutex>
 #include <utility>
 
 namespace laserchorus {
 
+namespace {
+
 using Range = tbb::blocked_range<std::size_t>;
+
+/// glibc hands a slice's few megabytes back to the system, and the next slice faults them in again.
+/// Once it has seen a larger block freed, it keeps them (see M_MMAP_THRESHOLD in mallopt).
+void keep_freed_memory() {
+  void* volatile block = std::malloc(16 << 20);
+  std::free(block);
+}
+
+}  // namespace
 
 ThreadLimit::ThreadLimit(std::size_t threads) {
   if (threads == 0 || threads >= thread_count()) return;
@@ -33,6 +46,8 @@ void parallel_ranges(std::size_t count, const std::function<void(std::size_t, st
 
 void parallel_slices(std::size_t count, std::size_t slice_size, const SliceBody& body,
                      const Progress& progress) {
+  static std::once_flag first_call;
+  std::call_once(first_call, keep_freed_memory);
   ProgressMeter meter(progress, static_cast<double>(count));
   const auto do_slice = [&](std::size_t slice) {
     const std::size_t begin = slice * slice_size;

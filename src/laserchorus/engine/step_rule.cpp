@@ -36,7 +36,7 @@ constexpr double kBriefLastTerm = 10;
 
 
 // A series that ends on a term above this share of the field is hardly converging.
-constexpr double kLargestLastTerm = 0.25;
+constexpr double kLargestLastTerm = 0.5;
 
 // Runs whose peaks differ by less share a rung, and so their lanes.
 constexpr double kPeakLevels = 8;

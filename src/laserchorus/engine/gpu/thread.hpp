@@ -16,6 +16,7 @@
 #define LASERCHORUS_UNROLL
 #endif
 #define LASERCHORUS_OUTLINE LASERCHORUS_INLINE
+#define LASERCHORUS_PREFETCH(address) static_cast<void>(address)
 
 namespace laserchorus::gpu {
 

@@ -84,10 +84,24 @@ class Rounds {
     }
   }
 
+  /// A large history outgrows the nearer caches. Its oldest block is the next round's to read.
+  static LASERCHORUS_INLINE void prefetch_oldest(const L& layout, int laser, const Step& step) {
+    constexpr std::int64_t kBlocksInCache = (2 << 20) / (L::kBlockSize * sizeof(T));
+    const Program& program = layout.program;
+    if (program.history_blocks < kBlocksInCache || step.start < program.longest_lag) return;
+    const std::int64_t index = step.first_block + std::int64_t{2} * program.lasers + laser;
+    if (index >= program.history_blocks) return;
+    LASERCHORUS_UNROLL
+    for (std::ptrdiff_t i = 0; i < L::kBlockSize; i += 64 / sizeof(T)) {
+      if (i / L::kRuns % kTerms < kLinkTerms) LASERCHORUS_PREFETCH(layout.block(index) + i);
+    }
+  }
+
   template <bool Lattice>
   static LASERCHORUS_INLINE void inject(const L& layout, int laser, const Step& step, T* into) {
     if constexpr (Lattice) {
       Injection<L>::sum_series(layout, laser, step, into);
+      prefetch_oldest(layout, laser, step);
     } else {
       Injection<L>::sum_at_nodes(layout, step, into);
     }
