@@ -11,7 +11,6 @@ import peers
 from workload import (
     CORES,
     FLOPS_IN_RUN,
-    PROGRAMS,
     SCRATCH,
     Array,
     Cost,
@@ -19,6 +18,7 @@ from workload import (
     best_seconds,
     command,
     median_error,
+    output_of,
     random_drive,
     simulate,
     sparse_network,
@@ -37,10 +37,6 @@ def table(*columns: str) -> None:
     print()
     row(*columns)
     print("|---" * len(columns) + "|")
-
-
-def output_of(program: str, *arguments: str) -> str:
-    return subprocess.check_output([str(PROGRAMS / program), *arguments], text=True)
 
 
 @cache

@@ -1,12 +1,16 @@
 // Times the `paper` preset's runs on a GPU and on one core, and compares their recognition rates.
+// Given a network's file, it prints instead the runs of workload.py in a second of kernel time.
 
 #include <fmt/core.h>
 
 #include <chrono>
+#include <random>
 
 #include "laserchorus/engine/gpu/card.hpp"
 #include "laserchorus/engine/parallel.hpp"
+#include "laserchorus/engine/simulate.hpp"
 #include "laserchorus/io/data_set.hpp"
+#include "laserchorus/io/input_file.hpp"
 #include "laserchorus/recognition/evaluation.hpp"
 #include "laserchorus/settings/presets.hpp"
 
@@ -48,12 +52,31 @@ int compare_devices() {
   return whole.rate.percent() >= low && whole.rate.percent() <= high ? 0 : 1;
 }
 
+int time_workload(const char* network) {
+  constexpr std::size_t kRuns = 1 << 16;
+  Settings settings;
+  settings.apply_toml(read_text(network), network);
+  for (const char* assignment : {"run.device=cuda", "run.tolerance=1", "run.duration_ns=11.2",
+                                 "drive.hold_ns=0.1", "detector.lasers=8"}) {
+    settings.apply_assignment(assignment);
+  }
+  std::vector<double> drives(kRuns * 112 * 8);
+  std::minstd_rand random;
+  for (std::size_t i = 0; i < drives.size(); ++i) {
+    if (i % 8 < 7) drives[i] = std::generate_canonical<double, 24>(random);
+  }
+  const ThreadLimit limit(1);
+  simulate(scenario_from(settings), drives, kRuns);
+  fmt::print("{}\n", kRuns / cuda_kernel_seconds());
+  return 0;
+}
+
 }  // namespace
 }  // namespace laserchorus
 
-int main() {
+int main(int count, char** arguments) {
   try {
-    return laserchorus::compare_devices();
+    return count > 1 ? laserchorus::time_workload(arguments[1]) : laserchorus::compare_devices();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

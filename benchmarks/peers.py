@@ -61,7 +61,7 @@ def numpy_solver(steps_per_row: int) -> Solver:
     return solve
 
 
-def jax_solver(steps_per_row: int) -> Solver:
+def compile_jax(steps_per_row: int) -> Any:
     """`vmap` over runs, and `scan` over delays and the steps within each."""
     import jax
     import jax.numpy as jnp
@@ -83,7 +83,11 @@ def jax_solver(steps_per_row: int) -> Solver:
         delays = jnp.pad(drive, ((0, -len(drive) % 9), (0, 0))).reshape(-1, 9, 8)
         return jax.lax.scan(one_delay, (state, history), delays)[1].ravel()[: 10 * len(drive)]
 
-    compiled = jax.jit(jax.vmap(one_run))
+    return jax.jit(jax.vmap(one_run))
+
+
+def jax_solver(steps_per_row: int) -> Solver:
+    compiled = compile_jax(steps_per_row)
     return lambda drive: np.asarray(compiled(drive))
 
 

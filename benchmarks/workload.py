@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.floating]
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAMS = ROOT / "build/release/bin"
+PROGRAMS = Path(os.environ.get("LASERCHORUS_PROGRAMS", ROOT / "build/release/bin"))
 PAPER = ROOT / "tests/reference/paper-receiver/network.toml"
 COMPARED_SAMPLES = 300
 # At tolerance 1 a step is 10 ps, and lasers 1 to 7 stop one delay early. The 400 for each step are
@@ -87,6 +87,10 @@ def median_error(found: Array, truth: Array) -> float:
     expected = truth[: len(found), :COMPARED_SAMPLES]
     distances = np.linalg.norm(found[:, :COMPARED_SAMPLES] - expected, axis=1)
     return float(np.median(distances / np.linalg.norm(expected, axis=1)))
+
+
+def output_of(program: str, *arguments: str) -> str:
+    return subprocess.check_output([str(PROGRAMS / program), *arguments], text=True)
 
 
 def sparse_network(lasers: int, links_each: int) -> Path:

@@ -129,6 +129,17 @@ TEST(Trained, ReadsNewHandwriting) {
             94);
 }
 
+TEST(Trained, GainsFromFurtherDrawsOfTheNoise) {
+  const auto percent = [](std::string_view redraws) {
+    const Settings settings = preset_with("trained", {"decision.examples=0", "signature.mixtures=400",
+                                                      "decision.image_noise=0.9", redraws});
+    return percent_right(
+        Recogniser::enroll(settings, sample_references(40), {}, Control::rectifier),
+        sample_tests(100), 0.9);
+  };
+  EXPECT_GE(percent("decision.redraws=20"), percent("decision.redraws=0") + 2);
+}
+
 TEST(Patches, KeepsPositionAndSizeWhenTheyAreWhatDiffers) {
   for (const std::size_t references : {3, 30}) {
     const Recogniser recogniser = Recogniser::enroll(small_few_shot(), beams(references, 0));
@@ -249,7 +260,7 @@ TEST(Restoring, RefusesTemplatesThatDoNotFit) {
 
 TEST(HardwareCost, CountsBothPasses) {
   const HardwareCost cost = SignatureMeter(preset_settings("trained"), 28, 28).hardware_cost();
-  EXPECT_EQ(cost.detector_samples, 28 * 28 * 16 + 3000);
+  EXPECT_EQ(cost.detector_samples, 28 * 28 * 16 + 8000);
   EXPECT_EQ(cost.runs * 8, cost.detector_samples);
   EXPECT_NEAR(cost.light_ns, static_cast<double>(cost.runs) * 0.025, 1e-6);
 }

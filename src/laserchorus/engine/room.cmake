@@ -49,8 +49,11 @@ if(LASERCHORUS_CUDA AND nvcc_version AND CMAKE_MATCH_1 GREATER_EQUAL 12)
   set_target_properties(laserchorus PROPERTIES CUDA_RUNTIME_LIBRARY Static
     CUDA_STANDARD 20 CUDA_EXTENSIONS OFF CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # Debian 12's CMake does not know it yet.
-  target_compile_options(laserchorus PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;\
---fmad=false;--ftz=true;-Xptxas=--warn-on-spills$<$<BOOL:${LASERCHORUS_WERROR}>:,--warning-as-error>>")
+  file(STRINGS src/laserchorus/engine/gpu/nvcc.flags nvcc_flags)  # Shared with benchmarks/run-gpu.
+  if(LASERCHORUS_WERROR)
+    list(APPEND nvcc_flags -Xptxas=--warning-as-error)
+  endif()
+  target_compile_options(laserchorus PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_flags}>")
 else()
   target_sources(laserchorus PRIVATE src/laserchorus/engine/gpu/no_cuda.cpp)
 endif()

@@ -37,7 +37,7 @@ Raster image_of(Example example, const Images& images, const Copying& copying) {
   Raster image{images.height, images.width, {pixels.begin(), pixels.end()}};
   if (example.copy > 0) image = warped(image, random_warp(image, copying, example.copy));
   add_noise(image.values, {.strength = copying.image_noise, .seed = copying.seed},
-            kFirstExampleDraw + example.copy);
+            kFirstExampleDraw + example.draw * kMostCopies + example.copy);
   return image;
 }
 
@@ -60,6 +60,7 @@ std::vector<bool> references_to_hold_back(const Enrolment& enrolment, std::size_
 
 Copying::Copying(const Settings& settings)
     : least_examples(settings.integer("decision.examples")),
+      redraws(static_cast<std::uint32_t>(settings.integer("decision.redraws"))),
       warp(static_cast<float>(settings.number("decision.warp"))),
       image_noise(settings.number("decision.image_noise")),
       seed(settings.integer("run.seed")) {}
@@ -76,8 +77,14 @@ ExampleSplit split_examples(const Enrolment& enrolment, const Copying& copying) 
     for (std::uint32_t copy = 0; copy < copies; ++copy) {
       const bool hold_back = by_reference ? held[reference] : (copy + 1) % stride == 0;
       (hold_back ? split.held_back : split.fitted).push_back({reference, copy});
+      for (std::uint32_t draw = 1; draw <= copying.redraws && copying.image_noise > 0; ++draw) {
+        split.refining.push_back({reference, copy, draw});
+      }
     }
   }
+  std::ranges::sort(split.refining, {}, [](Example example) {
+    return mix_key(mix_key(example.reference, example.copy), example.draw);
+  });
   return split;
 }
 

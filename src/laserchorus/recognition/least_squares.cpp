@@ -26,22 +26,24 @@ void add_column_products(const Matrix& rows, Matrix& products) {
   parallel_slices(rows.columns, kBand, add_band);
 }
 
-/// Replaces each row b of `sides` by the x of `symmetric` · x = b. Reads the lower triangle.
-bool solve_by_cholesky(Matrix symmetric, Matrix& sides) {
-  auto length = static_cast<blasint>(symmetric.rows);
-  blasint fault = 0;
-  char triangle = 'U';  // To LAPACK, rows are columns.
-  BLASFUNC(spotrf)(&triangle, &length, symmetric.values.data(), &length, &fault);
-  if (fault != 0) return false;
-  for (const CBLAS_TRANSPOSE turn : {CblasTrans, CblasNoTrans}) {
-    cblas_strsm(CblasRowMajor, CblasRight, CblasLower, turn, CblasNonUnit,
-                static_cast<int>(sides.rows), length, 1, symmetric.values.data(), length,
-                sides.values.data(), length);
+}  // namespace
+
+Matrix read_out(const Matrix& signatures, const Matrix& weights, std::span<const float> offsets) {
+  Matrix scores = dot_products(signatures, weights, 0, weights.rows);
+  for (std::size_t row = 0; row < scores.rows; ++row) {
+    std::ranges::transform(scores[row], offsets, scores[row].begin(), std::plus());
   }
-  return true;
+  return scores;
 }
 
-}  // namespace
+void solve_with(const Matrix& factor, Matrix& sides) {
+  const auto length = static_cast<int>(factor.rows);
+  for (const CBLAS_TRANSPOSE turn : {CblasTrans, CblasNoTrans}) {
+    cblas_strsm(CblasRowMajor, CblasRight, CblasLower, turn, CblasNonUnit,
+                static_cast<int>(sides.rows), length, 1, factor.values.data(), length,
+                sides.values.data(), length);
+  }
+}
 
 LeastSquares::LeastSquares(std::size_t length, std::size_t class_count)
     : products_{length, length},
@@ -72,7 +74,13 @@ std::vector<double> LeastSquares::shifted_mean() const {
   return mean;
 }
 
-std::optional<Readout> LeastSquares::solve(double penalty) const {
+std::vector<double> LeastSquares::mean() const {
+  std::vector<double> mean = shifted_mean();
+  std::ranges::transform(mean, shift_, mean.begin(), std::plus());
+  return mean;
+}
+
+std::optional<Matrix> LeastSquares::factor(double penalty) const {
   const std::size_t length = shift_.size();
   const std::vector<double> mean = shifted_mean();
   Matrix scatter = products_;
@@ -87,6 +95,19 @@ std::optional<Readout> LeastSquares::solve(double penalty) const {
   const auto ridge = static_cast<float>(variance > 0 ? penalty * variance : 1);
   for (std::size_t i = 0; i < length; ++i) scatter[i][i] += ridge;
 
+  auto side = static_cast<blasint>(length);
+  blasint fault = 0;
+  char triangle = 'U';  // To LAPACK, rows are columns.
+  BLASFUNC(spotrf)(&triangle, &side, scatter.values.data(), &side, &fault);
+  if (fault != 0) return std::nullopt;
+  return scatter;
+}
+
+std::optional<Readout> LeastSquares::solve(double penalty) const {
+  const std::optional<Matrix> lower = factor(penalty);
+  if (!lower) return std::nullopt;
+  const std::size_t length = shift_.size();
+  const std::vector<double> mean = shifted_mean();
   Readout readout{{class_sums_.size(), length}};
   for (std::size_t index = 0; index < class_sums_.size(); ++index) {
     for (std::size_t i = 0; i < length; ++i) {
@@ -94,7 +115,7 @@ std::optional<Readout> LeastSquares::solve(double penalty) const {
           static_cast<float>(class_sums_[index][i] - class_sizes_[index] * mean[i]);
     }
   }
-  if (!solve_by_cholesky(std::move(scatter), readout.weights)) return std::nullopt;
+  solve_with(*lower, readout.weights);
   for (std::size_t index = 0; index < class_sums_.size(); ++index) {
     double offset = class_sizes_[index] / count_;
     for (std::size_t i = 0; i < length; ++i) {

@@ -12,6 +12,7 @@
 #include "laserchorus/error.hpp"
 #include "laserchorus/recognition/least_squares.hpp"
 #include "laserchorus/recognition/raster.hpp"
+#include "laserchorus/recognition/refinement.hpp"
 
 namespace laserchorus {
 namespace {
@@ -29,17 +30,9 @@ std::vector<std::uint32_t> classes_of_examples(const Enrolment& enrolment,
   return classes;
 }
 
-Matrix read_out(const Matrix& signatures, const Matrix& weights, std::span<const float> offsets) {
-  Matrix scores = dot_products(signatures, weights, 0, weights.rows);
-  for (std::size_t row = 0; row < scores.rows; ++row) {
-    std::ranges::transform(scores[row], offsets, scores[row].begin(), std::plus());
-  }
-  return scores;
-}
-
 double squared_error(const Readout& readout, const Matrix& signatures,
                      std::span<const std::uint32_t> classes) {
-  Matrix errors = read_out(signatures, readout.weights, readout.offsets);
+  Matrix errors = readout.scores(signatures);
   double sum = 0;
   for (std::size_t row = 0; row < errors.rows; ++row) {
     errors[row][classes[row]] -= 1;
@@ -94,8 +87,8 @@ RidgeRule::RidgeRule(const Settings& settings)
 
 Templates RidgeRule::learn(const Enrolment& enrolment, const Progress& progress) const {
   check_fitted_length(enrolment.meter.length());
-  const auto [fitted, held_back] = split_examples(enrolment, copying_);
-  const auto total = static_cast<double>(fitted.size() + held_back.size());
+  const auto [fitted, held_back, refining] = split_examples(enrolment, copying_);
+  const auto total = static_cast<double>(fitted.size() + held_back.size() + refining.size());
   double done = 0;
   const auto measure = [&](std::span<const Example> examples) {
     const double from = std::exchange(done, done + static_cast<double>(examples.size()) / total);
@@ -103,12 +96,16 @@ Templates RidgeRule::learn(const Enrolment& enrolment, const Progress& progress)
                             part_of(progress, from, std::min(done, 1.0)));
   };
 
+  const auto feed = [&](auto& learner, std::span<const Example> left) {
+    while (!left.empty()) {
+      const std::span<const Example> block = left.first(std::min(kExamplesAtOnce, left.size()));
+      learner.add(measure(block), classes_of_examples(enrolment, block));
+      left = left.subspan(block.size());
+    }
+  };
+
   LeastSquares fit(enrolment.meter.length(), enrolment.class_count);
-  for (std::span<const Example> left = fitted; !left.empty();) {
-    const std::span<const Example> block = left.first(std::min(kExamplesAtOnce, left.size()));
-    fit.add(measure(block), classes_of_examples(enrolment, block));
-    left = left.subspan(block.size());
-  }
+  feed(fit, fitted);
   Matrix held_signatures = measure(held_back);
   const std::vector<std::uint32_t> held_classes = classes_of_examples(enrolment, held_back);
   const double penalty = penalty_ > 0 ? penalty_ : best_penalty(fit, held_signatures, held_classes);
@@ -118,6 +115,12 @@ Templates RidgeRule::learn(const Enrolment& enrolment, const Progress& progress)
     throw InputError(fmt::format(
         "a decision.regularisation of {:g} is too small for these images; set a larger one",
         penalty));
+  }
+
+  if (!refining.empty()) {
+    Refinement refinement(fit, *readout);
+    feed(refinement, refining);
+    readout = refinement.readout();
   }
 
   Templates templates{.vectors = std::move(readout->weights),

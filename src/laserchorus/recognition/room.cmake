@@ -28,6 +28,7 @@ target_sources(laserchorus PRIVATE
   src/laserchorus/recognition/pooling.cpp
   src/laserchorus/recognition/preset_choice.cpp
   src/laserchorus/recognition/recogniser.cpp
+  src/laserchorus/recognition/refinement.cpp
   src/laserchorus/recognition/ridge_rule.cpp
   src/laserchorus/recognition/signature.cpp
   src/laserchorus/recognition/straightening.cpp)

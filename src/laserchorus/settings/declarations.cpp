@@ -161,6 +161,8 @@ constexpr Declaration kDeclarations[] = {
      "Ridge: how far copies are turned, slanted, stretched and shifted; 1 suits handwriting", 0, 3},
     {"decision.image_noise", number, "0.0",
      "Ridge: the Gaussian image noise ε to expect, which is added to every example", 0, 10},
+    {"decision.redraws", integer, "0",
+     "Ridge, with image_noise: refine the readout on this many more noisy draws of each example", 0, 100},
     {"decision.regularisation", number, "0.0",
      "Ridge: the penalty, relative to the signatures' variance; 0 picks it on references held back",
      0, 1e6},
