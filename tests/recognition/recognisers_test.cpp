@@ -131,8 +131,9 @@ TEST(Trained, ReadsNewHandwriting) {
 
 TEST(Trained, GainsFromFurtherDrawsOfTheNoise) {
   const auto percent = [](std::string_view redraws) {
-    const Settings settings = preset_with("trained", {"decision.examples=0", "signature.mixtures=400",
-                                                      "decision.image_noise=0.9", redraws});
+    const Settings settings = preset_with(
+        "trained",
+        {"decision.examples=0", "signature.mixtures=400", "decision.image_noise=0.9", redraws});
     return percent_right(
         Recogniser::enroll(settings, sample_references(40), {}, Control::rectifier),
         sample_tests(100), 0.9);

@@ -125,12 +125,13 @@ void Plan::find_stops() {
 
 void Plan::size_history() {
   lead = kMostStepsOfLead * grid.longest_step();
-  
+
   for (const Wire& wire : wires) {
     lead = std::min(lead, wire.lag);
     longest_lag = std::max(longest_lag, wire.lag);
   }
-  const std::int64_t kept = std::min(longest_lag, end) + (grid.lattice() ? 1 : lead + 2 * grid.longest_step());
+  const std::int64_t kept =
+      std::min(longest_lag, end) + (grid.lattice() ? 1 : lead + 2 * grid.longest_step());
   history_slots = static_cast<std::int64_t>(grid.most_steps_in(kept));
   const double step_ps = static_cast<double>(grid.longest_step()) * grid.unit_fs() / 1e3;
   if (history_bytes_per_run() > kMostHistoryBytes) {
@@ -178,7 +179,7 @@ Program Plan::program() const {
           .unit_ns = grid.unit_fs() / kFsPerNs,
           .history_blocks = history_slots * static_cast<std::int64_t>(lasers()),
           .longest_lag = longest_lag,
-.bridges_from = static_cast<std::int64_t>(first_reading_fs / grid.unit_fs()) -
+          .bridges_from = static_cast<std::int64_t>(first_reading_fs / grid.unit_fs()) -
                           (kRoundsPerDraw + 1) * grid.longest_step(),
           .first_wire = first_wire.data(),
           .wires = wires.data(),

@@ -34,8 +34,8 @@ struct Plan {
   std::vector<std::uint8_t> alike;
   std::int32_t taps = 0;
   std::int32_t sample_fields = 1;
-  std::int64_t end = 0;            ///< The latest stop.
-  std::int64_t lead = 0;           ///< How far a laser may be ahead of the slowest.
+  std::int64_t end = 0;   ///< The latest stop.
+  std::int64_t lead = 0;  ///< How far a laser may be ahead of the slowest.
   std::int64_t longest_lag = 0;
   std::int64_t history_slots = 1;  ///< The steps that are kept of each laser.
 

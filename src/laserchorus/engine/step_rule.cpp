@@ -34,7 +34,6 @@ constexpr double kLongestBriefNs = 1.5;
 constexpr double kBriefTurn = 2.1;
 constexpr double kBriefLastTerm = 10;
 
-
 // A series that ends on a term above this share of the field is hardly converging.
 constexpr double kLargestLastTerm = 0.5;
 
@@ -87,9 +86,10 @@ StepRule::StepRule(const Scenario& scenario) : scenario_(scenario) {
   const double tolerance =
       solver.step_ps > 0 ? std::max(solver.tolerance, kUsualTolerance) : solver.tolerance;
   const bool brief = is_brief(scenario);
-  longest_turn_ = (brief ? kBriefTurn : kUsualTurn) *
-                  std::pow(tolerance / kUsualTolerance, 1.0 / kOrder);
-  const double last_term = std::min((brief ? kBriefLastTerm : 1) * kLastTermPerTolerance * tolerance, kLargestLastTerm);
+  longest_turn_ =
+      (brief ? kBriefTurn : kUsualTurn) * std::pow(tolerance / kUsualTolerance, 1.0 / kOrder);
+  const double last_term =
+      std::min((brief ? kBriefLastTerm : 1) * kLastTermPerTolerance * tolerance, kLargestLastTerm);
 
   const std::vector<double> beats = beat_rates(scenario.network);
   for (const Laser& laser : scenario.network.lasers) {
@@ -195,10 +195,32 @@ double StepRule::fastest_rate(std::span<const double> drive) {
   return fastest;
 }
 
-int StepRule::rung_for(std::span<const double> drive) {
+int StepRule::safe_rung(std::span<const double> drive) {
   const double safe_fs = longest_turn_ / fastest_rate(drive) * kFsPerNs;
   const double octaves = std::clamp(std::log2(kTopStepFs / safe_fs), 0.0, 64.0);
-  const int rung = static_cast<int>(std::ceil(kRungsPerOctave * octaves));
+  return static_cast<int>(std::ceil(kRungsPerOctave * octaves));
+}
+
+// For a run of a few steps, the rule would cost as much as the run.
+bool StepRule::is_gentle(std::span<const double> drive) {
+  if (!gentle_limit_) {
+    const auto on_top_rung = [&](double limit) {
+      std::vector<double> extremes(scales_.size(), -limit);
+      extremes.resize(2 * scales_.size(), limit);
+      return safe_rung(extremes) == 0;
+    };
+    gentle_limit_ = -1;
+    for (double limit = 1; limit <= kLargestDrive && on_top_rung(limit); limit *= 1.25) {
+      gentle_limit_ = limit;
+    }
+  }
+  return !drive.empty() && std::ranges::all_of(drive, [&](double value) {
+    return std::abs(value) <= *gentle_limit_;
+  });
+}
+
+int StepRule::rung_for(std::span<const double> drive) {
+  const int rung = is_gentle(drive) ? 0 : safe_rung(drive);
   const double forced_ps = scenario_.solver.step_ps;
   if (forced_ps * 1e3 > rung_step_fs(rung)) {
     throw InputError(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -36,8 +37,12 @@ class StepRule {
   void find_extremes(std::span<const double> drive);
   double current_swing_rate(std::size_t laser) const;
   double fastest_rate(std::span<const double> drive);
+  int safe_rung(std::span<const double> drive);
+  bool is_gentle(std::span<const double> drive);
 
   const Scenario& scenario_;
+  std::optional<double>
+      gentle_limit_;     ///< No drive within this needs a shorter step than the longest.
   double longest_turn_;  ///< The most that the fastest rate times the step may be.
   double largest_last_term_ = 0;
   std::vector<LaserScale> scales_;

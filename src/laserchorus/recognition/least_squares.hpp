@@ -18,7 +18,8 @@ struct Readout {
   Matrix scores(const Matrix& signatures) const { return read_out(signatures, weights, offsets); }
 };
 
-/// Replaces each row b of `sides` by the x of S · x = b, where `factor` is the Cholesky factor of S.
+/// Replaces each row b of `sides` by the x of S · x = b, where `factor` is the Cholesky factor of
+/// S.
 void solve_with(const Matrix& factor, Matrix& sides);
 
 /// Fits a readout that gives 1 for a signature's class and 0 for the others. It keeps only sums, so

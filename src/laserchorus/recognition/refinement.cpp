@@ -8,9 +8,9 @@ namespace laserchorus {
 namespace {
 
 // Chosen on a split of MNIST's training set.
-constexpr double kPenalty = 0.2;
+constexpr double kPenalty = 0.4;
 constexpr float kSharpness = 12;  // From a score to the logarithm of a probability.
-constexpr float kRatePerExample = 1.2e-4F;
+constexpr float kRatePerExample = 6e-5F;
 
 /// For each class, a row of what each example's probability lacks.
 Matrix shortfalls(Matrix scores, std::span<const std::uint32_t> classes) {

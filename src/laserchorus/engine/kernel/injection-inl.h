@@ -127,8 +127,8 @@ class Injection {
   }
 
   static LASERCHORUS_INLINE Span nodes_of(int span) {
-    static constexpr T kAt[kTerms] = {T(node_at(0)), T(node_at(1)), T(node_at(2)),
-                                      T(node_at(3)), T(node_at(4))};
+    static constexpr T kAt[kTerms] = {T(node_at(0)), T(node_at(1)), T(node_at(2)), T(node_at(3)),
+                                      T(node_at(4))};
     return L::kSpans == 1 ? Span::load(kAt) : Span(kAt[span]);
   }
 

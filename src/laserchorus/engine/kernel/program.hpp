@@ -16,7 +16,8 @@ inline constexpr int kTerms = kOrder + 2;
 inline constexpr int kBlockRows = 2 * kTerms;
 
 /// On the lattice a link carries only the first terms of a block, the last of which takes over the
-/// integral of those after it. Injection is a small part of the rates, so that is as accurate, and cheaper.
+/// integral of those after it. Injection is a small part of the rates, so that is as accurate, and
+/// cheaper.
 inline constexpr int kLinkTerms = 5;
 
 /// Off the lattice, the injection is sampled at these Gauss points of a step, then fitted.

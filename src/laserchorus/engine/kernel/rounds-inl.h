@@ -131,15 +131,17 @@ class Rounds {
     T* block = block_for(layout, laser, step, layout.scratch(1));
     inject<Lattice>(layout, laser, step, layout.scratch(0));
     V(step.length_ns).store(layout.scratch(2));
- const bool recorded = is_read(program, step, laser);
-    advance<Lattice>(program, {layout.in_group(laser), layout.random(laser), layout.scratch(0), block,
-                      layout.drive(step, laser), layout.scratch(2), due.number, recorded, recorded || !Lattice});
+    const bool recorded = is_read(program, step, laser);
+    advance<Lattice>(program, {layout.in_group(laser), layout.random(laser), layout.scratch(0),
+                               block, layout.drive(step, laser), layout.scratch(2), due.number,
+                               recorded, recorded || !Lattice});
     emit<Lattice>(layout, laser, step, block);
   }
 
   /// The lanes are lasers. One that does not move takes a step of no length.
   template <bool Lattice>
-  static LASERCHORUS_INLINE void step_lasers(const L& layout, const Round<Lattice>& due, int first) {
+  static LASERCHORUS_INLINE void step_lasers(const L& layout, const Round<Lattice>& due,
+                                             int first) {
     const Program& program = layout.program;
     T* const by_laser = layout.scratch(2);
     T* blocks[kGroupSize];
@@ -171,8 +173,8 @@ class Rounds {
                      [&](int i) { return injection + (row + i) * kGroupSize + lane; });
       }
     }
-    advance<Lattice>(program, {layout.in_group(first), layout.random(first), injection, series, drive,
-                      lengths_ns, due.number, recorded, true});
+    advance<Lattice>(program, {layout.in_group(first), layout.random(first), injection, series,
+                               drive, lengths_ns, due.number, recorded, true});
     for (std::ptrdiff_t lane = 0; lane < kGroupSize; lane += kTerms) {
       for (std::ptrdiff_t row = 0; row < kBlockRows; row += kTerms) {
         transpose<T>([&](int i) { return series + (row + i) * kGroupSize + lane; },
@@ -181,7 +183,8 @@ class Rounds {
     }
     if (!recorded && program.modulation != Modulation::source) return;
     for (int lane = 0; lane < kGroupSize; ++lane) {
-      if (lengths_ns[lane] > 0) emit<Lattice>(layout, first + lane, due.of(first + lane), blocks[lane]);
+      if (lengths_ns[lane] > 0)
+        emit<Lattice>(layout, first + lane, due.of(first + lane), blocks[lane]);
     }
   }
 
@@ -227,7 +230,8 @@ class Rounds {
     const RunRows sample{layout.memory.samples + place * program.sample_fields * L::kRuns};
     sample.set(kIntensity, fma(weight, fma(x, x, y * y), sample(kIntensity)));
     if (program.sample_fields == 1) return;
-    const PerRun n = series_at<kOrder + 1>(at, CarrierTerms{layout.in_group(laser, kCarrierTerms)}, 0);
+    const PerRun n =
+        series_at<kOrder + 1>(at, CarrierTerms{layout.in_group(laser, kCarrierTerms)}, 0);
     sample.set(kFieldX, fma(weight, x, sample(kFieldX)));
     sample.set(kFieldY, fma(weight, y, sample(kFieldY)));
     sample.set(kCarriers, fma(weight, n, sample(kCarriers)));

@@ -159,8 +159,8 @@ class Stepper {
     const Complex<V> tail = geometric_tail({newest.x, newest.y}, last);
     group.set(kWorstTerm, max(group(kWorstTerm), fma(tail.x, tail.x, tail.y * tail.y)));
     group.set(kStateX, sum_up(equations.x, tail.x, {task.series + lane}, task.whole_series));
-    group.set(kStateY,
-              sum_up(equations.y, tail.y, {task.series + kTerms * Width + lane}, task.whole_series));
+    group.set(kStateY, sum_up(equations.y, tail.y, {task.series + kTerms * Width + lane},
+                              task.whole_series));
     V change = series.n[1];
     LASERCHORUS_UNROLL
     for (int k = 2; k <= kOrder; ++k) change = change + series.n[k];
