@@ -137,6 +137,9 @@ TEST(Step, IsShortenedForARunThatOutgrowsIt) {
       scenario_with({"run.noise=off", "laser.gain_saturation=0", "laser.current_factor=3",
                      "laser.start_photons=1e-30", "run.duration_ns=2", "run.sample_ns=0.002"});
   EXPECT_LT(relative_error(simulate(scenario), PlainSolver(scenario, {}, 2e-5).amplitudes()), 1e-3);
+  Scenario forced = scenario;
+  forced.solver.step_ps = 0.99 * chosen_step_ps({&scenario});
+  EXPECT_THAT(refusal([&] { simulate(forced); }), HasSubstr("proved too long"));
 }
 
 TEST(Limits, AreRefusedBeforeAnyWork) {

@@ -182,6 +182,12 @@ TEST(Labels, ComeBackIntactFromEveryFormat) {
               ElementsAre("é光", "🙂"));
 }
 
+TEST(Labels, AGapIsNotAClass) {
+  for (const char* labels : {"3\nNaN\n4\n", "id,label\n1,#N/A\n2,4\n"}) {
+    EXPECT_THAT(refusal([&] { labels_of(labels); }), HasSubstr("line 2: the label is missing"));
+  }
+}
+
 TEST(Labels, MustBeOneAnImage) {
   EXPECT_THAT(refusal([] { labels_of(idx_bytes({2, 2, 2}, kBytes)); }), HasSubstr("not labels"));
   for (const std::string& images :

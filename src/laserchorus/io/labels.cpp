@@ -94,8 +94,8 @@ std::optional<LabelFile> table_labels(const std::string& name, std::string_view 
   }
   LabelFile file{name};
   for (; const CsvRow* row = rows.peek(); rows.pop()) {
-    if ((*row)[*label_column].empty()) rows.refuse(row->line, "the label is missing");
     file.labels.push_back(plain_label((*row)[*label_column]));
+    if (file.labels.back().empty()) rows.refuse(row->line, "the label is missing");
     if (picture_column) file.pictures.emplace_back((*row)[*picture_column]);
   }
   return file;
@@ -111,6 +111,8 @@ std::vector<std::string> line_labels(const std::string& name, std::string_view t
       rows.refuse(rows.peek()->line,
                   fmt::format("{}: a line is over {} bytes long", kNotLabels, kMaxLabelBytes));
     }
+    if (!line.empty() && plain_label(line).empty())
+      rows.refuse(rows.peek()->line, "the label is missing");
     if (line.find_first_not_of(",;") != std::string_view::npos) labels.emplace_back(line);
   }
   const auto ends_in_separator = [](const std::string& label) {
@@ -153,6 +155,10 @@ bool is_label_heading(std::string_view name) {
 }
 
 std::string plain_label(std::string_view field) {
+  // What pandas and spreadsheets write where a value is missing.
+  constexpr std::string_view kGaps[] = {"nan",     "n/a",     "<na>",  "#n/a",
+                                        "#div/0!", "#value!", "#ref!", "#name?"};
+  if (std::ranges::count(kGaps, lower_case(field)) > 0) return {};
   const auto number =
       field.find_first_of(".+", 1) == std::string_view::npos ? std::nullopt : parse_decimal(field);
   const bool whole = number && *number == std::floor(*number) && std::abs(*number) < 1e15;
