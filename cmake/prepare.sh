@@ -46,10 +46,8 @@ build() (
     printf '  %s\n' "${needed_packages[@]}"
     exit 1
   fi
-  if [[ $(cmake --build --preset "$@" -- -n) != *"no work to do"* ]]; then
-    echo "Building. The first time takes a few minutes."
-    cmake --build --preset "$@" --parallel "$(nproc)"
-  fi
+  cmake --build --preset "$@" --parallel "$(nproc)" |
+    sed --unbuffered '/Re-checking globbed directories/d; /no work to do/d'
 ) >&2
 
 # require_python FOLDER PACKAGE...: a virtual environment that has these packages.

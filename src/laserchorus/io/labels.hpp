@@ -21,7 +21,8 @@ LabelFile read_labels(InputFile file);
 /// Whether a column of this name holds the labels.
 bool is_label_heading(std::string_view name);
 
-/// "7" for the "7.0" or "7.000e+00" that a table of floats makes of it. Other text stays.
+/// "7" for the "7.0" or "7.000e+00" that a table of floats makes of it, and nothing for the
+/// mark of a missing value. Other text stays.
 std::string plain_label(std::string_view field);
 
 }  // namespace laserchorus
