@@ -45,7 +45,9 @@ set_source_files_properties(src/laserchorus/version.cpp PROPERTIES
 if(LASERCHORUS_SANITIZE)
   # The command and the tests only link the sanitizers, so a compiler cache can reuse their objects.
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  target_compile_options(laserchorus PRIVATE ${sanitizers} -O1 -fno-sanitize=vptr,alignment,null,pointer-overflow)
+  # Watching scopes would keep the kernel's vectors out of registers.
+  target_compile_options(laserchorus PRIVATE ${sanitizers} -O1 -fno-sanitize-address-use-after-scope
+    -fno-sanitize=vptr,alignment,null,pointer-overflow)
   target_link_options(laserchorus PUBLIC ${sanitizers})
 endif()
 
