@@ -57,9 +57,7 @@ std::vector<NoiseLevel> for_tuned(const Effort& effort, const PublishedRates& pu
       trials.push_back({Protocol::closed_set, noise, effort.few_trials});
     }
   }
-  // The weaker injections have the least margin, where chance would most sway the verdict.
-  const bool weak = published.injection_per_ns <= kUsualInjection;
-  trials.push_back({Protocol::closed_set, kStrongNoise, weak ? effort.trials : effort.some_trials});
+  trials.push_back({Protocol::closed_set, kStrongNoise, effort.trials});
   return trials;
 }
 

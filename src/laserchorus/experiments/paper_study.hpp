@@ -22,14 +22,13 @@ struct Effort {
   std::size_t references = 40;
   std::size_t held_out = 100;
   std::size_t trials = 400;
-  std::size_t some_trials = 120;  ///< For `paper-tuned` under strong noise and injection.
-  std::size_t few_trials = 40;    ///< For its other levels, and for `literal`.
+  std::size_t few_trials = 40;    ///< For `literal`, and for `paper-tuned` under milder noise.
   /// Whether `paper-tuned` faces every claim, or only the worst-digit floors.
   bool every_claim = false;
   std::size_t free_running_references = 3;  ///< With none, that reading is left out.
 
-  static Effort quick() { return {5, 5, 5, 5, 5, false, 0}; }
-  static Effort full() { return {40, 100, 400, 400, 400, true, 40}; }
+  static Effort quick() { return {5, 5, 5, 5, false, 0}; }
+  static Effort full() { return {40, 100, 400, 400, true, 40}; }
 };
 
 /// The images and settings that all of the paper's experiments share.
