@@ -81,7 +81,7 @@ void add_uncertainty_bars(Plot& plot) {
 Plot exponent_points(const Table& summary) {
   Plot plot{.data = summary,
             .mark = Mark::kCurves,
-            .x = {"rank", "Rank"},
+            .x = {.column = "rank", .label = "Rank", .min = 0, .max = summary.rows.size() + 1},
             .y = {"exponent_per_ns", "Lyapunov exponent (1/ns)"}};
   add_uncertainty_bars(plot);
   return plot;
