@@ -34,7 +34,7 @@ constexpr double kLongestBriefNs = 1.5;
 constexpr double kBriefTurn = 2.1;
 constexpr double kBriefLastTerm = 10;
 
-// A series that ends on a term above this share of the field is hardly converging.
+// A tail above this share of the solitary field needs a tolerance that is as large.
 constexpr double kLargestLastTerm = 0.5;
 
 // Runs whose peaks differ by less share a rung, and so their lanes.
@@ -89,7 +89,8 @@ StepRule::StepRule(const Scenario& scenario) : scenario_(scenario) {
   longest_turn_ =
       (brief ? kBriefTurn : kUsualTurn) * std::pow(tolerance / kUsualTolerance, 1.0 / kOrder);
   const double last_term =
-      std::min((brief ? kBriefLastTerm : 1) * kLastTermPerTolerance * tolerance, kLargestLastTerm);
+      std::min((brief ? kBriefLastTerm : 1) * kLastTermPerTolerance * tolerance,
+               std::max(kLargestLastTerm, tolerance));
 
   const std::vector<double> beats = beat_rates(scenario.network);
   for (const Laser& laser : scenario.network.lasers) {

@@ -20,7 +20,8 @@ class StepRule {
   /// for a forced step that is not safe.
   int rung_for(std::span<const double> drive);
 
-  /// A series whose last term grows past this has not met the tolerance, whatever was foreseen.
+  /// A series whose last term, the tail, grows past this has not met the tolerance, whatever was
+  /// foreseen.
   double largest_last_term() const { return largest_last_term_; }
 
  private:

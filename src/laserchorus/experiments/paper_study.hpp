@@ -22,7 +22,7 @@ struct Effort {
   std::size_t references = 40;
   std::size_t held_out = 100;
   std::size_t trials = 400;
-  std::size_t few_trials = 40;    ///< For `literal`, and for `paper-tuned` under milder noise.
+  std::size_t few_trials = 40;  ///< For `literal`, and for `paper-tuned` under milder noise.
   /// Whether `paper-tuned` faces every claim, or only the worst-digit floors.
   bool every_claim = false;
   std::size_t free_running_references = 3;  ///< With none, that reading is left out.
