@@ -204,6 +204,7 @@ int StepRule::safe_rung(std::span<const double> drive) {
 
 // For a run of a few steps, the rule would cost as much as the run.
 bool StepRule::is_gentle(std::span<const double> drive) {
+  if (drive.empty()) return false;
   if (!gentle_limit_) {
     const auto on_top_rung = [&](double limit) {
       std::vector<double> extremes(scales_.size(), -limit);
@@ -215,9 +216,8 @@ bool StepRule::is_gentle(std::span<const double> drive) {
       gentle_limit_ = limit;
     }
   }
-  return !drive.empty() && std::ranges::all_of(drive, [&](double value) {
-    return std::abs(value) <= *gentle_limit_;
-  });
+  return std::ranges::all_of(drive,
+                             [&](double value) { return std::abs(value) <= *gentle_limit_; });
 }
 
 int StepRule::rung_for(std::span<const double> drive) {

@@ -42,9 +42,8 @@ class StepRule {
   bool is_gentle(std::span<const double> drive);
 
   const Scenario& scenario_;
-  std::optional<double>
-      gentle_limit_;     ///< No drive within this needs a shorter step than the longest.
-  double longest_turn_;  ///< The most that the fastest rate times the step may be.
+  std::optional<double> gentle_limit_;  ///< Drives within this get the longest step.
+  double longest_turn_;                 ///< The most that the fastest rate times the step may be.
   double largest_last_term_ = 0;
   std::vector<LaserScale> scales_;
   std::vector<double> link_fields_;

@@ -63,7 +63,7 @@ struct Layout {
   LASERCHORUS_INLINE T* spare_block() const { return scratch(3); }
 };
 
-/// The value of a series whose terms are `term(first)` onwards, as links or as detectors see it.
+/// The value of a series whose terms are `term(first)` onwards. A block's is unfolded first.
 template <int Terms, class V, class TermOf>
 LASERCHORUS_INLINE V series_at(const V& at, const TermOf& term, int first) {
   V terms[Terms];
